@@ -1,0 +1,105 @@
+"""The device's element types."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+import ml_dtypes
+import numpy as np
+
+from vfruntime.lanes import F16, F32, I8, I16, I32, I64, U8, U16, U32, U64, Elem
+
+Kind = Literal["bool", "int", "uint", "float", "complex", "packed"]
+DTYPES: dict[str, DType] = {}
+
+
+class DType:
+    """An element type. There is one object for each, and NumPy accepts it as a dtype.
+
+    `elem` is how a lane holds it: raw unsigned bits where the primitives have no such number.
+    `dtype` is the NumPy type of its arrays: uint8 where NumPy has no equivalent.
+    """
+
+    __slots__ = ("name", "kind", "elem", "dtype", "cpp", "size")
+
+    def __init__(self, name: str, kind: Kind, elem: Elem, numpy_type: Any, cpp: str = "") -> None:
+        self.name = name
+        self.kind = kind
+        self.elem = elem
+        self.dtype: np.dtype[Any] = np.dtype(numpy_type)
+        self.cpp = cpp or f"{name}_t"
+        self.size = elem.size
+        DTYPES[name] = self
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_dtype, (self.name,)
+
+    def __call__(self, value: Any) -> Any:
+        """In a kernel, a conversion as in C. On the host, a NumPy scalar."""
+        return self.dtype.type(value)
+
+    @property
+    def is_integer(self) -> bool:
+        return self.kind in ("int", "uint")
+
+    @property
+    def can_pair(self) -> bool:
+        """Whether RegTraitNumTwo applies."""
+        return self.size == 8 or self.kind == "complex"
+
+
+bool_ = DType("bool", "bool", U8, np.bool_, "bool")
+int8 = DType("int8", "int", I8, np.int8)
+uint8 = DType("uint8", "uint", U8, np.uint8)
+int16 = DType("int16", "int", I16, np.int16)
+uint16 = DType("uint16", "uint", U16, np.uint16)
+int32 = DType("int32", "int", I32, np.int32)
+uint32 = DType("uint32", "uint", U32, np.uint32)
+int64 = DType("int64", "int", I64, np.int64)
+uint64 = DType("uint64", "uint", U64, np.uint64)
+half = float16 = DType("half", "float", F16, np.float16, "half")
+bfloat16 = DType("bfloat16", "float", U16, ml_dtypes.bfloat16)
+float32 = DType("float32", "float", F32, np.float32, "float")
+hifloat8 = DType("hifloat8", "float", U8, np.uint8)
+fp8_e4m3fn = DType("fp8_e4m3fn", "float", U8, ml_dtypes.float8_e4m3fn)
+fp8_e5m2 = DType("fp8_e5m2", "float", U8, ml_dtypes.float8_e5m2)
+fp8_e8m0 = DType("fp8_e8m0", "float", U8, ml_dtypes.float8_e8m0fnu)
+fp4x2_e2m1 = DType("fp4x2_e2m1", "packed", U8, np.uint8)
+fp4x2_e1m2 = DType("fp4x2_e1m2", "packed", U8, np.uint8)
+int4x2 = DType("int4x2", "packed", U8, np.uint8)
+complex32 = DType("complex32", "complex", U32, ml_dtypes.complex32, "complex32")
+complex64 = DType("complex64", "complex", U64, np.complex64, "complex64")
+
+ALL_DTYPES = tuple(DTYPES.values())
+INTEGERS = (int8, uint8, int16, uint16, int32, uint32, int64, uint64)
+FLOATS = (half, bfloat16, float32)
+BYTE_FLOATS = (hifloat8, fp8_e4m3fn, fp8_e5m2, fp8_e8m0)
+PACKED = (fp4x2_e2m1, fp4x2_e1m2, int4x2)
+COMPLEX = (complex32, complex64)
+
+# Reversed, so that NumPy's uint8 means uint8 rather than a type that travels in it.
+_BY_NUMPY = {dtype.dtype: dtype for dtype in reversed(ALL_DTYPES)}
+
+
+def as_dtype(spelling: object) -> DType | None:
+    """The element type meant by one of ours, its name, or a NumPy or ml_dtypes type; else None."""
+    if isinstance(spelling, DType):
+        return spelling
+    if isinstance(spelling, str):
+        return half if spelling == "float16" else DTYPES.get(spelling)
+    if isinstance(spelling, np.dtype):
+        return _BY_NUMPY.get(spelling)
+    if isinstance(spelling, type) and issubclass(spelling, np.generic) and spelling in np.sctypeDict.values():
+        return _BY_NUMPY.get(np.dtype(spelling))
+    return bool_ if spelling is bool else None
+
+
+def of_size(*sizes: int) -> tuple[DType, ...]:
+    return tuple(dtype for dtype in ALL_DTYPES if dtype.size in sizes)
+
+
+def integer(size: int, *, signed: bool) -> DType:
+    return DTYPES[f"{'' if signed else 'u'}int{8 * size}"]

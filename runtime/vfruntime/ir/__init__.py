@@ -1,0 +1,1 @@
+"""The op-graph: its data, its rules and its text."""

@@ -1,0 +1,5 @@
+"""The instruction table. Importing a family enters its instructions."""
+
+from vfruntime.isa.spec import TABLE
+
+__all__ = ["TABLE"]
