@@ -1,0 +1,5 @@
+"""`python -m vfcompile`."""
+
+from vfcompile.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,38 @@
+"""Writing a command's output files so that a failure leaves the old ones whole."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from vfruntime.diagnostics import Error
+
+
+def write_files(contents: Mapping[Path, bytes | str]) -> None:
+    """Replace the files, but only once every one of them has been written in full beside its place."""
+    staged: dict[Path, Path] = {}
+    try:
+        for path, content in contents.items():
+            data = content.encode() if isinstance(content, str) else content
+            try:
+                _stage(path, data, staged)
+            except OSError as error:
+                raise Error(f"cannot write {path}: {error.strerror}") from error
+        for target, draft in staged.items():
+            draft.replace(target)
+    finally:
+        for draft in staged.values():
+            draft.unlink(missing_ok=True)
+
+
+def _stage(path: Path, data: bytes, staged: dict[Path, Path]) -> None:
+    if path.exists() and not path.is_file():
+        path.write_bytes(data)  # a pipe or a device must not be replaced
+        return
+    target = path.resolve()
+    draft = staged[target] = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    draft.write_bytes(data)
+    if target.exists():
+        shutil.copymode(target, draft)
