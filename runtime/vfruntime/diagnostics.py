@@ -19,6 +19,11 @@ class Span(NamedTuple):
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"
 
+    def silences(self, code: str) -> bool:
+        """Whether this line, or a call that inlined it, ends in a comment such as `# vf: ignore[code, other]`."""
+        listed = self.text.partition("# vf: ignore[")[2].partition("]")[0]
+        return code in listed.replace(",", " ").split() or (self.caller is not None and self.caller.silences(code))
+
     def draw(self, label: str = "", gutter: int = 0) -> str:
         """The position, the line, and carets under the span."""
         margin = " " * max(gutter, len(str(self.line)))
