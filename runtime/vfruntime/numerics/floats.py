@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
-from vfruntime.dtypes import DType, bfloat16
-from vfruntime.lanes import F32, U16, U32, Lanes, canonical, select
+from typing import NamedTuple
+
+from vfruntime.dtypes import DType, bfloat16, float32, half
+from vfruntime.enums import Ctrl
+from vfruntime.lanes import F32, U16, U32, Lanes, canonical, flush, maximum, minimum, select
+
+HALF_MAX = 65504.0
+_HALF_NORMAL_ONCE_ROUNDED = 2.0**-14 - 2.0**-25
 
 
 def widen(x: Lanes, dtype: DType) -> Lanes:
@@ -15,5 +21,52 @@ def narrow(x: Lanes, dtype: DType) -> Lanes:
     """F32 lanes rounded to nearest even, with a canonical NaN."""
     if dtype is not bfloat16:
         return canonical(x.to(dtype.elem))
-    bits = x.view(U32)
-    return select(x.ne(x), 0x7FFF, bits + 0x7FFF + (bits >> 16 & 1) >> 16).to(U16)
+    return upper_half(x, (x.view(U32) >> 16 & 1) + 0x7FFF)
+
+
+def upper_half(x: Lanes, increment: Lanes | int) -> Lanes:
+    """The bfloat16 that is left of F32 lanes when `increment` is added to their bits."""
+    return select(x.ne(x), 0x7FFF, x.view(U32) + increment >> 16).to(U16)
+
+
+def clamp(x: Lanes, low: float, high: float) -> Lanes:
+    """A NaN passes through. Floats use comparisons, since ordering zeros makes `minimum` slow on x86."""
+    if x.elem.kind != "f":
+        return minimum(maximum(x, low), high)
+    capped = select(x > high, high, x)
+    return select(capped < low, low, capped)
+
+
+def saturate(x: Lanes, low: float, high: float) -> Lanes:
+    """Clamp floats, and turn a NaN into +0."""
+    return select(x.eq(x), clamp(x, low, high), 0)
+
+
+class Precision(NamedTuple):
+    """How the arithmetic unit treats one float type."""
+
+    dtype: DType
+    saturating: bool = False
+
+    @classmethod
+    def of(cls, dtype: DType, ctrl: Ctrl) -> Precision:
+        return cls(dtype, dtype is half and not ctrl.bit48)
+
+    @property
+    def smallest_normal(self) -> float:
+        return 2.0**-14 if self.dtype is half else 2.0**-126
+
+    def widen(self, x: Lanes) -> Lanes:
+        return widen(x, self.dtype)
+
+    def result(self, x: Lanes) -> Lanes:
+        """F32 lanes as an instruction leaves them in a register."""
+        return narrow(saturate(x, -HALF_MAX, HALF_MAX) if self.saturating else x, self.dtype)
+
+    def round(self, x: Lanes) -> Lanes:
+        """The result of one step of a sequence, still as F32."""
+        return x if self.dtype is float32 else self.widen(self.result(x))
+
+    def flush(self, x: Lanes) -> Lanes:
+        """What would be subnormal in this type becomes the zero of its sign."""
+        return select(abs(x) < _HALF_NORMAL_ONCE_ROUNDED, x * 0, x) if self.dtype is half else flush(x)

@@ -1,0 +1,80 @@
+"""The rounding modes: to whole numbers, and to half, bfloat16 and float32."""
+
+from __future__ import annotations
+
+import math
+
+from vfruntime.dtypes import DType, bfloat16
+from vfruntime.enums import RoundMode
+from vfruntime.lanes import F16, F32, F64, I32, U32, Lanes, canonical, const, integral, select
+from vfruntime.numerics.floats import narrow, upper_half
+
+_JUST_UNDER_HALF = 0.5 - 2.0**-25
+
+
+def to_whole(x: Lanes, mode: RoundMode) -> Lanes:
+    """F32 lanes rounded to whole numbers. Zero keeps its sign."""
+    match mode:
+        case RoundMode.CAST_FLOOR:
+            return integral(x, "floor")
+        case RoundMode.CAST_CEIL:
+            return integral(x, "ceil")
+        case RoundMode.CAST_TRUNC:
+            return integral(x, "trunc")
+        case RoundMode.CAST_ROUND:
+            nudge = x.view(U32) & 0x80000000 | F32.encode(_JUST_UNDER_HALF)
+            return integral(x + nudge.view(F32), "trunc")
+    return integral(x, "rint")
+
+
+def reround(nearest: Lanes, residual: Lanes, mode: RoundMode) -> Lanes:
+    """Move a value rounded to nearest even to where another mode puts it.
+
+    `residual` is the exact value less `nearest`, or NaN if that value is not finite.
+    """
+    bits = nearest.view(nearest.elem.signed)
+    negative, too_high, too_low = bits < 0, residual < 0, residual > 0
+    upward = bits >> nearest.elem.bits - 1 | 1
+    match mode:
+        case RoundMode.CAST_FLOOR:
+            bits = select(too_high, bits - upward, bits)
+        case RoundMode.CAST_CEIL:
+            bits = select(too_low, bits + upward, bits)
+        case RoundMode.CAST_TRUNC:
+            bits = select((too_high | too_low) & (too_high ^ negative), bits - 1, bits)
+        case RoundMode.CAST_ODD:
+            bits = select(too_high | too_low, select(too_high ^ negative, bits - 1, bits) | 1, bits)
+        case RoundMode.CAST_ROUND:
+            gap = (bits + 1).view(nearest.elem).to(residual.elem) - nearest.to(residual.elem)
+            bits = select(gap.eq(residual + residual), bits + 1, bits)
+    return bits.view(nearest.elem)
+
+
+def to_short_float(x: Lanes, dtype: DType, mode: RoundMode) -> Lanes:
+    """F32 lanes as half or bfloat16, with a canonical NaN."""
+    if mode is RoundMode.CAST_RINT:
+        return narrow(x, dtype)
+    if dtype is bfloat16:
+        return upper_half(x, _bfloat16_increment(x, mode))
+    if mode is RoundMode.CAST_ROUND:
+        # Setting the last bit breaks every tie outward and moves nothing else across one.
+        return narrow(select(abs(x) < math.inf, (x.view(U32) | 1).view(F32), x), dtype)
+    nearest = x.to(F16)
+    return canonical(reround(nearest, x - nearest.to(F32), mode))
+
+
+def _bfloat16_increment(x: Lanes, mode: RoundMode) -> Lanes | int:
+    if mode in (RoundMode.CAST_FLOOR, RoundMode.CAST_CEIL):
+        outward = x < 0 if mode is RoundMode.CAST_FLOOR else x > 0
+        return select(outward, const(0xFFFF, U32), 0)
+    return 0x8000 if mode is RoundMode.CAST_ROUND else 0
+
+
+def integer_to_float32(x: Lanes, mode: RoundMode) -> Lanes:
+    nearest = x.to(F32)
+    if mode is RoundMode.CAST_RINT or x.elem.bits < 32:
+        return nearest
+    # Each half of the integer is exact in a float of its width, and so is the residual.
+    exact = F32 if x.elem == I32 else F64
+    low = x & (1 << x.elem.bits // 2) - 1
+    return reround(nearest, (x - low).to(exact) - nearest.to(exact) + low.to(exact), mode)
