@@ -50,7 +50,7 @@ class Precision(NamedTuple):
 
     @classmethod
     def of(cls, dtype: DType, ctrl: Ctrl) -> Precision:
-        return cls(dtype, dtype is half and not ctrl.bit48)
+        return cls(dtype, dtype is half and ctrl.bit60 and not ctrl.bit48)
 
     @property
     def smallest_normal(self) -> float:
