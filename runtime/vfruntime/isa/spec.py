@@ -277,6 +277,7 @@ class Variant:
         inputs = [[argument(*part) for part in type_.parts] for type_ in self.operand_types]
         given = {p: _BUNDLES.get(p.kind, _only)(*parts) for p, parts in zip(self.operands, inputs, strict=True)}
         seen = [value for p, value in given.items() if p.role is not Role.GOVERNS and p.access is not Access.OUT]
+        context.kept = next((value for p, value in given.items() if p.access is Access.OUT), None)
         returned = self.instruction.semantics(context, *seen)
         results = list(returned) if type(returned) is tuple else [] if returned is None else [returned]
         for param in self.operands:
@@ -310,6 +311,7 @@ class Context(Effects):
         super().__init__()
         self.variant = variant
         self.settings = settings
+        self.kept: Lanes | None = None  # the destination's old value, under MERGING
 
     def __getitem__(self, template: str) -> Any:
         return self.variant.attrs[template]
