@@ -65,8 +65,12 @@ _EXPRESSIONS = {
     "read": "memory.registers[{attr}]",
 }
 _FLOAT_EXPRESSIONS = {"div": "{0} / {1}", "min": "math.float_minimum({0}, {1})", "max": "math.float_maximum({0}, {1})"}
-_SCALAR_EXPRESSIONS = {"select": "{1} if {0} else {2}", "view": "{0}.view({dtype})"}
-_INTEGER_SCALAR_EXPRESSIONS = {"min": "{0} if {0} < {1} else {1}", "max": "{1} if {0} < {1} else {0}"}
+_SCALAR_EXPRESSIONS = {
+    "select": "{1} if {0} else {2}",
+    "view": "{0}.view({dtype})",
+    "min": "{0} if {0} < {1} else {1}",
+    "max": "{1} if {0} < {1} else {0}",
+}
 _STATEMENTS = {
     "store": "memory.store({0}, {1}, {2}, {3})",
     "scatter": "memory.scatter({0}, {1}, {2}, {3}, {4})",
@@ -76,6 +80,7 @@ _STATEMENTS = {
     "show": "print({attr}({all}), end='')",
     "consume": "pass",
 }
+_FROM_MEMORY = {prim for prim, expression in _EXPRESSIONS.items() if expression.startswith("memory.")}
 _FIELD = re.compile(r"\{([a-z_]+)\}")
 _VARIABLE = re.compile(r"\bv\d+")
 
@@ -109,12 +114,8 @@ def _compiled(source: str) -> CodeType:
 
 
 def _literal(node: Lanes) -> Any:
-    value = from_bits(node.elem.encode(-1) if node.attr is None and node.elem.kind == "b" else _bits(node), node.elem)
+    value = from_bits(node.elem.unsigned.highest if node.prim == "undefined" else node.attr, node.elem)
     return numpy_math.splat(value, node.count) if node.count and node.prim != "table" else value
-
-
-def _bits(node: Lanes) -> Any:
-    return node.elem.unsigned.highest if node.prim == "undefined" else node.attr
 
 
 class _Picks(NamedTuple):
@@ -136,7 +137,7 @@ class _Writer:
         self.shuffles: dict[Lanes, _Picks] = {}
         self.lines: dict[Lanes, str] = {}
         for node in program.steps:
-            if node.prim == "size" or not self.varying.isdisjoint(node.args):
+            if node.prim in _FROM_MEMORY or not self.varying.isdisjoint(node.args):
                 self.varying.add(node)
             if node.prim in ("const", "table", "undefined"):
                 self.namespace[self.names[node]] = _literal(node)
@@ -147,13 +148,13 @@ class _Writer:
         outputs = [self.names[node] for node in self.program.outputs]
         needed = set(outputs)
         once: list[str] = []
-        body = [f"    return ({''.join(f'{name}, ' for name in outputs)})"]
+        body = [f"return ({''.join(f'{name}, ' for name in outputs)})"]
         for node, line in reversed(self.lines.items()):
             if node in self.effects or self.names[node] in needed:
                 needed.update(_VARIABLE.findall(line))
-                body.append(f"    {line}") if node in self.varying else once.append(line)
+                (body if node in self.varying else once).append(line)
         parameters = ", ".join(["memory", *(self.names[node] for node in self.program.inputs)])
-        return "\n".join([*reversed(once), f"def run({parameters}):", *reversed(body)])
+        return "\n".join([*reversed(once), f"def run({parameters}):", *(f"    {line}" for line in reversed(body))])
 
     def _constant(self, value: object) -> str:
         name = f"k{len(self.namespace)}"
@@ -209,12 +210,13 @@ def _without_unused(picks: _Picks) -> _Picks:
 
 
 def _template(node: Lanes) -> str:
-    choices = _FLOAT_EXPRESSIONS if node.elem.kind == "f" else {} if node.count else _INTEGER_SCALAR_EXPRESSIONS
-    if not node.count and node.prim == "convert" and "f" not in (node.elem.kind, node.args[0].elem.kind):
+    if node.elem.kind == "f" and node.prim in _FLOAT_EXPRESSIONS:
+        return _FLOAT_EXPRESSIONS[node.prim]
+    if node.count:
+        return _EXPRESSIONS[node.prim]
+    if node.prim == "convert" and "f" not in (node.elem.kind, node.args[0].elem.kind):
         return "{scalar_type}({0})"
-    if not node.count and node.prim in _SCALAR_EXPRESSIONS:
-        return _SCALAR_EXPRESSIONS[node.prim]
-    return choices.get(node.prim, _EXPRESSIONS[node.prim])
+    return _SCALAR_EXPRESSIONS.get(node.prim, _EXPRESSIONS[node.prim])
 
 
 _FIELDS: dict[str, Callable[[Lanes], object]] = {

@@ -1,0 +1,94 @@
+"""A graph with all that can be done to it. Each tool is imported on first use."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from vfruntime.diagnostics import ArgumentError
+from vfruntime.ir.graph import Graph
+from vfruntime.isa.spec import Effect
+from vfruntime.machine import bind, in_order
+
+if TYPE_CHECKING:
+    from vfruntime.analysis import Report, Trace
+    from vfruntime.native import Compiled
+    from vfruntime.timing import Schedule
+
+
+class Runnable(Graph):
+    """The op-graph of one specialisation of a kernel. Call it with the kernel's run-time arguments."""
+
+    @classmethod
+    def of(cls, graph: Graph) -> Runnable:
+        return cls(graph.name, graph.parameters, graph.body, graph.settings, graph.span)
+
+    def __str__(self) -> str:
+        """The text that `parse_ir` reads."""
+        from vfruntime.ir.printer import to_text
+
+        return to_text(self)
+
+    __repr__ = __str__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return parse_ir, (str(self),)
+
+    def to_dot(self) -> str:
+        """A Graphviz drawing."""
+        from vfruntime.ir.dot import to_dot
+
+        return to_dot(self)
+
+    @cached_property
+    def prints(self) -> bool:
+        """Only the interpreter can."""
+        return Effect.PRINT in self.effects
+
+    @cached_property
+    def compiled(self) -> Compiled:
+        from vfruntime.native import Compiled
+
+        return Compiled(self)
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> None:
+        """Run as native vector code, in place."""
+        if self.prints:
+            self.interpret(*args, **kwargs)
+        else:
+            arguments = bind(self, args, kwargs)
+            self.compiled.run(arguments)
+
+    def interpret(self, /, *args: Any, **kwargs: Any) -> None:
+        """Run on the NumPy interpreter, in place."""
+        from vfruntime.interpreter import interpret
+
+        interpret(self, bind(self, args, kwargs))
+
+    def check(self, /, *args: Any, **kwargs: Any) -> Report:
+        """What would go wrong on the device. The arrays and AR stay as they are."""
+        from vfruntime.analysis import check
+
+        return check(self, in_order(self, args, kwargs))
+
+    def trace(self, /, *args: Any, **kwargs: Any) -> Trace:
+        """Each executed op with its values. Keywords that name no remaining parameter are filters."""
+        from vfruntime.analysis import trace
+
+        named = {name: kwargs.pop(name) for name, *_ in self.parameters[len(args) :] if name in kwargs}
+        return trace(self, in_order(self, args, named), **kwargs)
+
+    def schedule(self, /, *args: Any, **kwargs: Any) -> Schedule:
+        """The predicted cycles on the device, and what limits them."""
+        from vfruntime.timing import schedule
+
+        return schedule(self, in_order(self, args, kwargs))
+
+
+def parse_ir(text: str, file: str = "<ir>") -> Runnable:
+    """Read back `str(kernel.ir)`. A mistake is a CompileError, at a line and column of `file`."""
+    from vfruntime.ir.parser import parse
+
+    if not isinstance(text, str):
+        raise ArgumentError(f"IR text must be a str, not {type(text).__name__}")
+    return Runnable.of(parse(text, file))
