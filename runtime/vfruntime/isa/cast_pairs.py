@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 from typing import NamedTuple
 
-from vfruntime.dtypes import DTYPES, INTEGERS, DType
+from vfruntime.dtypes import DTYPES, INTEGERS, DType, bfloat16, float32, half
 from vfruntime.enums import RegLayout, RoundMode
 
 FIVE_ROUNDINGS = (
@@ -16,6 +16,8 @@ FIVE_ROUNDINGS = (
     RoundMode.CAST_TRUNC,
 )
 _OR_NONE = (*FIVE_ROUNDINGS, RoundMode.CAST_NONE)
+_STOPOVERS = (float32, *INTEGERS, half, bfloat16)
+_LONGEST_ROUTE = 5
 
 # Whether the pairs have a SatMode, their rounding modes, and the pairs as `sources > targets`.
 _GROUPS: list[tuple[bool, tuple[RoundMode, ...], str]] = [
@@ -54,7 +56,7 @@ def _layouts(source: DType, target: DType) -> tuple[RegLayout, ...]:
 @cache
 def cast_pairs() -> dict[tuple[DType, DType], Options]:
     """Every (source, target)."""
-    pairs = {}
+    pairs: dict[tuple[DType, DType], Options] = {}
     for has_saturation, roundings, text in _GROUPS:
         for clause in text.split(";"):
             sources, targets = ([DTYPES[name] for name in side.split()] for side in clause.split(">"))
@@ -62,18 +64,38 @@ def cast_pairs() -> dict[tuple[DType, DType], Options]:
     return pairs
 
 
-# Stopovers, best first: one that holds more values loses less on the way.
-_STOPOVERS = ("float32", "int32", "half", "int16", "bfloat16", "uint32", "uint16")
+def differ_in_signedness(a: DType, b: DType) -> bool:
+    """Whether only that tells them apart, so that a view does the work of a cast."""
+    return {a.kind, b.kind} == {"int", "uint"} and a.size == b.size
 
 
 def route(source: DType, target: DType) -> list[DType]:
-    """The shortest chain of casts between two types, with both ends, or [] if there is none."""
-    stopovers = [DTYPES[name] for name in _STOPOVERS]
-    if source in INTEGERS and target in INTEGERS:
-        stopovers.sort(key=lambda dtype: not dtype.is_integer)
+    """The chain of casts and views that loses least, and then is shortest. It has both ends, or is empty."""
     chains = [[source]]
     for chain in chains:
-        if (chain[-1], target) in cast_pairs():
-            return [*chain, target]
-        chains += [[*chain, stop] for stop in stopovers if (chain[-1], stop) in cast_pairs() and stop not in chain]
-    return []
+        if chain[-1] is not target and len(chain) < _LONGEST_ROUTE:
+            chains += [
+                [*chain, stop]
+                for stop in dict.fromkeys((*_STOPOVERS, target))
+                if stop not in chain and ((chain[-1], stop) in cast_pairs() or differ_in_signedness(chain[-1], stop))
+            ]
+    return min((chain for chain in chains if chain[-1] is target), key=_loss, default=[])
+
+
+def _loss(chain: list[DType]) -> tuple[bool, int]:
+    """Whether a stopover drops the fraction or the sign that both ends have, and how many of their digits."""
+    source, *stops, target = chain
+    ends_hold_fractions = not (source.is_integer or target.is_integer)
+    ends_hold_signs = "uint" not in (source.kind, target.kind)
+    drops = any(
+        stop.is_integer and (ends_hold_fractions or (ends_hold_signs and stop.kind == "uint")) for stop in stops
+    )
+    needed = min(_digits(source), _digits(target))
+    return drops, needed - min([needed, *map(_digits, stops)])
+
+
+def _digits(dtype: DType) -> int:
+    """Significant bits. Every type of a byte or less that is no integer has at most 4."""
+    if dtype.is_integer:
+        return dtype.elem.highest.bit_length()
+    return {float32: 24, half: 11, bfloat16: 8}.get(dtype, 4)

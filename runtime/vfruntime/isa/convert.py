@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 
-from vfruntime.dtypes import ALL_DTYPES, FLOATS, PACKED, DType, half, int16, int32, integer, uint32
+from vfruntime.dtypes import ALL_DTYPES, FLOATS, PACKED, DType, half, int16, int32, uint32
 from vfruntime.enums import CastTrait, Ctrl, MaskMergeMode, RegTrait, RoundMode, SatMode
-from vfruntime.isa.cast_pairs import FIVE_ROUNDINGS, cast_pairs, route
+from vfruntime.isa.cast_pairs import FIVE_ROUNDINGS, cast_pairs, differ_in_signedness, route
 from vfruntime.isa.family import SOURCE_MASK, UNARY, over, zeroed
 from vfruntime.isa.spec import (
     DST,
@@ -37,22 +37,12 @@ def _no_such_pair(source: DType, target: DType) -> Illegal:
     hints = [f"{source} casts to {targets}" if targets else f"{source} has no casts"]
     if source is target:
         hints.append("Move copies a register, and Truncate rounds floats to whole numbers")
-    elif source.is_integer and target.is_integer and source.size == target.size:
-        hints.append(f"`.view({target})` changes the signedness")
-    elif way := _way(source, target):
-        hints.append(f"go {way}")
+    elif chain := route(source, target):
+        steps = (
+            f"`.view({to})`" if differ_in_signedness(from_, to) else f"Cast to {to}" for from_, to in pairwise(chain)
+        )
+        hints.append(f"use {', then '.join(steps)}")
     return Illegal(f"the device has no Cast from {source} to {target}", "; ".join(hints), "T")
-
-
-def _way(source: DType, target: DType) -> str:
-    """A route in words. An unsigned type that no cast reaches goes as the signed type of its width."""
-    start, end = (integer(d.size, signed=True) if d.kind == "uint" else d for d in (source, target))
-    for first, last in ((source, target), (source, end), (start, target), (start, end)):
-        if chain := route(first, last):
-            before = "" if first is source else f"`.view({first})`, then "
-            after = "" if last is target else f", then `.view({target})`"
-            return before + " -> ".join(map(repr, chain)) + after
-    return ""
 
 
 def _legal_fields(source: DType, target: DType, trait: RegTrait) -> dict[str, tuple[Any, ...]]:
@@ -86,7 +76,7 @@ def _choices() -> Iterator[Attrs]:
         for trait in RegTrait if source.can_pair or target.can_pair else [RegTrait.RegTraitNumOne]:
             fields = zip(_legal_fields(source, target, trait).values(), CastTrait(), strict=True)
             for values in product(*(legal or [unset] for legal, unset in fields)):
-                yield {"T": target, "U": source, "cast_trait": CastTrait(*values), "trait": trait}
+                yield {"T": target, "U": source, "cast_trait": CastTrait._make(values), "trait": trait}
 
 
 def _policy(source: DType, target: DType, chosen: CastTrait, ctrl: Ctrl) -> Policy:
@@ -127,7 +117,7 @@ def cast(op: Context, a: Lanes, mask: Lanes) -> Lanes:
     low bits.
     """
     converted = _laid_out(op, a, op.active(mask))
-    return select(op.active(mask, "dst"), converted, op.kept) if op.variant.merging else converted
+    return converted if op.kept is None else select(op.active(mask, "dst"), converted, op.kept)
 
 
 def _laid_out(op: Context, a: Lanes, active: Lanes) -> Lanes:

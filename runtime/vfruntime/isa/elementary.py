@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from itertools import product
 from typing import Any
 
 from vfruntime import enums
@@ -23,8 +22,8 @@ def _mode(*specific_modes: Any) -> Template:
     """The template that takes ZEROING, or one of these structs with any algorithm."""
     legal = [MaskMergeMode.ZEROING]
     for struct in specific_modes:
-        precise = [(False, True)] if "precisionMode" in struct._fields else []
-        legal += [struct(MaskMergeMode.ZEROING, *rest) for rest in product(*precise, type(struct().algo))]
+        modes = [struct(algo=algo) for algo in struct().algo.__class__]
+        legal += modes + [mode._replace(precisionMode=True) for mode in modes if "precisionMode" in mode._fields]
     return Template("mode", (MaskMergeMode, *specific_modes), tuple(legal), MaskMergeMode.ZEROING)
 
 
