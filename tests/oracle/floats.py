@@ -172,5 +172,5 @@ def _round_hifloat8(magnitude, source, code, mode):
     elif source is F32:
         up = int(dropped * 2**14) >= code % 2**14
     else:
-        up = int(dropped * 4) >= 2 * (code % 2) + 1
+        up = int(dropped * 4) >= 2 * int(magnitude / 2.0 ** (exponent - source.fraction) % 2) + 1
     return (whole + up) * unit
