@@ -1,0 +1,183 @@
+"""The primitives whose result lanes depend on other lanes at run time, in LLVM IR."""
+
+from __future__ import annotations
+
+from functools import cache, partial, reduce
+
+import numpy as np
+
+from vfruntime.lanes import BOOL, U8
+from vfruntime.native.assembly import Code, Val, constant, constants, i64, lane_type, like
+from vfruntime.native.plan import WIDEST_VECTOR, Node
+from vfruntime.native.vectors import Maker, Vectors
+
+
+def _extract(vectors: Vectors, node: Node) -> None:
+    lane = vectors.piece(node.args[0], node.attr, 1)
+    vectors.define(node, [vectors.code.let(f"extractelement {lane}, i64 0", lane.lane)])
+
+
+def population_of(vectors: Vectors, active: Node) -> Val:
+    """As an i64."""
+    counts = [vectors.code.call("llvm.ctpop", vectors.bits(active, *span)) for span in vectors.ranges(active)]
+    return vectors.remember((active, "population"), lambda: reduce(partial(vectors.code.binary, "add"), counts))
+
+
+def _population(vectors: Vectors, node: Node) -> None:
+    vectors.define(node, [vectors.code.resize(population_of(vectors, node.args[0]), "i32")])
+
+
+def _largest(vectors: Vectors, node: Node) -> None:
+    code, pieces = vectors.code, vectors.all(node.args[0])
+    larger = partial(code.call, "llvm.umax")
+    whole = reduce(larger, [x for x in pieces if x.count == pieces[0].count])
+    rest = [whole, *(x for x in pieces if x.count != whole.count)]
+    peaks = [code.call("llvm.vector.reduce.umax", x, returns=Val("", x.lane)) for x in rest]
+    vectors.define(node, [reduce(larger, peaks)])
+
+
+def _pack_bits(vectors: Vectors, node: Node) -> None:
+    code, active = vectors.code, node.args[0]
+    address = vectors.slot(node.size + 8, node.until)
+    for first in range(0, active.count, 64):
+        code.store(vectors.bits(active, first, min(64, active.count - first)), code.at(address, first // 8))
+    vectors.back(node, address)
+
+
+def _unpack_bits(vectors: Vectors, node: Node) -> None:
+    code, packed, pieces = vectors.code, node.args[0], []
+    for first, count in vectors.ranges(node):
+        some = vectors.piece(packed, first // 8, -(-count // 8))
+        spread = code.shuffle(some, None, [(first % 8 + lane) // 8 for lane in range(count)])
+        own = constants([1 << (first + lane) % 8 for lane in range(count)], U8)
+        pieces.append(code.binary("icmp eq", code.binary("and", spread, own), own))
+    vectors.define(node, pieces)
+
+
+def _window(vectors: Vectors, node: Node) -> None:
+    code, (source, start) = vectors.code, node.args
+    first = code.call("llvm.umin", vectors.scalar(start), Val(str(source.count - node.count), "i32"))
+    first, address = code.resize(first, "i64"), vectors.spilled(source)
+    spans = vectors.ranges(node)
+    vectors.define(node, [vectors.read(source, address, code.binary("add", first, at), count) for at, count in spans])
+
+
+def _histogram(vectors: Vectors, node: Node) -> None:
+    code, (values, active) = vectors.code, node.args
+    lanes, flags = vectors.spilled(values), None if active.prim == "const" and active.attr else vectors.spilled(active)
+    bins = vectors.slot(node.size, node.until)
+    code.store(Val("zeroinitializer", "i16", node.count), bins)
+    with code.repeat(values.count, 4) as first:
+        for lane in (code.binary("add", first, k) for k in range(4)):
+            tally = code.at(bins, code.resize(code.load(code.at(lanes, lane), "i8"), "i64"), "i16")
+            counts = Val("1", "i16") if flags is None else code.resize(vectors.read(active, flags, lane, 0), "i16")
+            code.store(code.binary("add", code.load(tally, "i16"), counts), tally)
+    vectors.back(node, bins)
+
+
+def _compress(vectors: Vectors, node: Node) -> None:
+    address = vectors.slot(node.size + WIDEST_VECTOR, node.until)
+    vectors.code.store(Val("zeroinitializer", "i8", node.size), address)
+    end = compress_to(vectors, node, address)
+    vectors.code.store(Val("zeroinitializer", "i8", vectors.code.target.vector_bytes), end)
+    vectors.back(node, address)
+
+
+def compress_to(vectors: Vectors, node: Node, address: Val) -> Val:
+    """Write the active lanes of a `compress`, then at most a host vector of junk. Gives the end of the lanes."""
+    code, (values, active) = vectors.code, node.args
+    size, target = node.elem.size, vectors.code.target
+    direct = target.has_avx512 and (size >= 4 or "avx512vbmi2" in target.features)
+    step = 64 // size if direct else min(8, (32 if size >= 4 and "avx2" in target.features else 16) // size)
+    for first in range(0, node.count, step):
+        piece, bits = vectors.piece(values, first, step), vectors.bits(active, first, step)
+        if direct:
+            chosen = code.cast("bitcast", code.resize(bits, f"i{step}"), "i1", step)
+            packed = code.call("llvm.x86.avx512.mask.compress", piece, piece.named("zeroinitializer"), chosen)
+        else:
+            packed = _compress_by_table(code, piece, size, bits)
+        code.store(packed, address)
+        address = code.at(address, code.call("llvm.ctpop", bits), piece.lane)
+    return address
+
+
+def _compress_by_table(code: Code, piece: Val, size: int, bits: Val) -> Val:
+    unit = 4 if size * piece.count == 32 else 1
+    width = piece.count * size // unit
+    row = code.at(code.data(_compress_table(piece.count, size // unit)), bits, f"[{width} x i8]")
+    order = code.load(row, "i8", width)
+    if unit == 4:
+        return code.call("llvm.x86.avx2.permd", code.cast("bitcast", piece, "i32", 8), code.resize(order, "i32"))
+    if width == 16:
+        return _look_up_16(code, code.cast("bitcast", piece, "i8", 16), order)
+    doubled = [code.shuffle(x, None, [*range(8), *["poison"] * 8]) for x in (piece, order)]
+    return code.shuffle(_look_up_16(code, *doubled), None, range(8))
+
+
+@cache
+def _compress_table(lanes: int, units: int) -> bytes:
+    """For each pattern of active lanes, the positions of their parts, first."""
+    inactive = ~np.arange(1 << lanes)[:, None] >> np.arange(lanes) & 1
+    order = np.argsort(inactive, axis=1, kind="stable")
+    return (order[:, :, None] * units + np.arange(units)).astype(np.uint8).tobytes()
+
+
+def _look_up_16(code: Code, table: Val, indices: Val) -> Val:
+    """Bytes of a 16-byte table. There is a host vector of indices, or 16; each is under 16."""
+    target = code.target
+    if target.has_neon:
+        return code.call("llvm.aarch64.neon.tbl1", table, indices)
+    if "ssse3" in target.features:
+        repeated = code.shuffle(table, None, [lane % 16 for lane in range(indices.count)])
+        name = {16: "ssse3.pshuf.b.128", 32: "avx2.pshuf.b", 64: "avx512.pshuf.b.512"}[indices.count]
+        return code.call(f"llvm.x86.{name}", repeated, indices)
+    copy = code.alloca(256)
+    code.store(table, copy)
+    return gather_piece(code, copy, indices, "i8")
+
+
+def gather_piece(code: Code, address: Val, indices: Val, lane: str) -> Val:
+    """Elements at indices below 2**31, all of which may be read."""
+    wide = code.binary("and", code.resize(indices, "i32"), 0x7FFFFFFF)
+    shape = Val("poison", lane, indices.count)
+    everywhere = constant(1, BOOL, indices.count)
+    return code.call("llvm.masked.gather", code.at(address, wide, lane), everywhere, shape, returns=shape)
+
+
+def _permute(vectors: Vectors, node: Node) -> None:
+    code, (source, indices) = vectors.code, node.args
+    table, order = vectors.spilled(source), vectors.spilled(indices)
+    result = vectors.slot(node.size, node.until)
+    by_shuffles = node.elem.size == 1 and 16 <= source.count <= 256 and node.count % code.target.vector_bytes == 0
+    step = code.target.vector_bytes if by_shuffles else min(node.count, code.target.vector_bytes // 4)
+    with code.repeat(node.count, step) as first:
+        index = vectors.read(indices, order, first, step)
+        index = code.binary("and", index, min(source.count - 1, indices.elem.highest))
+        if by_shuffles:
+            value = _look_up_bytes(code, table, source.count, code.resize(index, "i8"))
+        else:
+            value = gather_piece(code, table, index, lane_type(node.elem))
+        vectors.write(node, value, result, first)
+    vectors.back(node, result)
+
+
+def _look_up_bytes(code: Code, table: Val, size: int, indices: Val) -> Val:
+    low = code.binary("and", indices, 15)
+    found = [_look_up_16(code, code.load(code.at(table, i64(at)), "i8", 16), low) for at in range(0, size, 16)]
+    for bit in range(4, size.bit_length() - 1):
+        upper = code.binary("icmp slt", code.binary("shl", indices, 7 - bit), like(indices, 0))
+        found = [code.select(upper, b, a) for a, b in zip(found[::2], found[1::2], strict=True)]
+    return found[0]
+
+
+MAKERS: dict[str, Maker] = {
+    "extract": _extract,
+    "population": _population,
+    "largest": _largest,
+    "pack_bits": _pack_bits,
+    "unpack_bits": _unpack_bits,
+    "window": _window,
+    "histogram": _histogram,
+    "compress": _compress,
+    "permute": _permute,
+}

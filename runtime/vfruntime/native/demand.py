@@ -1,0 +1,197 @@
+"""Works out, from the effects backwards, what each value is needed for, and removes what nobody can see.
+
+Zeroing is dropped where only active lanes are used, and `canonical` where a NaN's bits are not.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vfruntime.lanes import BOOL
+from vfruntime.native.algebra import is_lanewise
+from vfruntime.native.plan import EFFECTS, Block, Branch, Join, Loop, Node, Plan, Statement, walk
+
+_LAZY = frozenset({"const", "table", "unneeded", "splat", "prefix", "shuffle", "zip", "view"})
+_LONGEST_LAZY_CHAIN = 12
+_KEEPS_NAN_BITS = frozenset(
+    {"select", "neg", "abs", "flush", "splat", "extract", "shuffle", "zip", "permute", "window", "compress"}
+)
+
+
+class _Need(NamedTuple):
+    where: frozenset[Node]  # only lanes in which all of these are true matter
+    nan_bits: bool
+    hot: bool
+
+
+_EVERYWHERE: frozenset[Node] = frozenset()
+
+
+def settle(plan: Plan) -> None:
+    """Prune the plan in place, and fill in how each node is used."""
+    analysis = _Analysis()
+    while analysis.stale:
+        analysis.stale = False
+        analysis.block(plan.body, hot=True)
+    analysis.prune(plan.body)
+    _mark_lazy(plan.body)
+    _Numbering().block(plan.body)
+
+
+class _Analysis:
+    """Needs only grow, so it runs again until no loop's carried value has grown since its loop was passed."""
+
+    def __init__(self) -> None:
+        self.needs: dict[Node, _Need] = {}
+        self.operands: dict[Node, tuple[Node, ...]] = {}
+        self.stale = True
+
+    def _use(self, node: Node, where: frozenset[Node], nan_bits: bool, hot: bool) -> Node:
+        """Note a use, and give the node that can serve it."""
+        while True:
+            if node.prim == "select" and node.args[0] in where:
+                node = node.args[1]
+            elif node.prim == "canonical" and not nan_bits:
+                node = node.args[0]
+            else:
+                break
+        old = self.needs.get(node)
+        if old is not None:
+            where, nan_bits, hot = where & old.where, nan_bits or old.nan_bits, hot or old.hot
+        self.needs[node] = _Need(where, nan_bits, hot)
+        return node
+
+    def block(self, block: Block, *, hot: bool) -> None:
+        for statement in reversed(block):
+            if isinstance(statement, Loop):
+                self._loop(statement)
+            elif isinstance(statement, Branch):
+                self._branch(statement, hot=hot)
+            elif statement.prim in EFFECTS:
+                self._effect(statement, hot=hot)
+            elif statement in self.needs:
+                self._pure(statement, self.needs[statement])
+
+    def _joins(self, joins: list[Join], *, hot: bool) -> None:
+        for node, first, second in joins:
+            if node in self.needs:
+                nan_bits = self.needs[node].nan_bits
+                sources = self._use(first, _EVERYWHERE, nan_bits, hot), self._use(second, _EVERYWHERE, nan_bits, True)
+                self.operands[node] = sources
+
+    def _loop(self, loop: Loop) -> None:
+        def carried() -> list[bool | None]:
+            return [self.needs[join.node].nan_bits if join.node in self.needs else None for join in loop.joins]
+
+        before = carried()
+        self._joins(loop.joins, hot=True)
+        for node in (loop.index, loop.trips):
+            self._use(node, _EVERYWHERE, True, True)
+        self.block(loop.body, hot=True)
+        self.stale |= carried() != before
+
+    def _branch(self, branch: Branch, *, hot: bool) -> None:
+        self._joins(branch.joins, hot=hot and not branch.rare)
+        for arm in branch.arms:
+            self.block(arm, hot=hot and not branch.rare)
+        if self._matters(branch):
+            self._use(branch.condition, _EVERYWHERE, True, hot)
+
+    def _matters(self, branch: Branch) -> bool:
+        acts = any(not isinstance(s, Node) or s.prim in EFFECTS for arm in branch.arms for s in arm)
+        return acts or any(join.node in self.needs for join in branch.joins)
+
+    def _effect(self, node: Node, *, hot: bool) -> None:
+        is_check = node.prim in ("require", "expect")
+        data = {"store": 2, "scatter": 3}.get(node.prim)
+        where = _implied(node.args[data + 1]) if data else _EVERYWHERE
+        self.operands[node] = tuple(
+            self._use(arg, where if k == data else _EVERYWHERE, True, hot and not (is_check and k > 0))
+            for k, arg in enumerate(node.args)
+        )
+        for check in node.attr.checks if node.prim == "load" else ():
+            self._effect(check, hot=False)
+
+    def _pure(self, node: Node, need: _Need) -> None:
+        if not node.args:
+            return
+        outer = need.where if is_lanewise(node) else _EVERYWHERE
+        wheres = [outer] * len(node.args)
+        if node.prim == "select":
+            wheres[1] = outer | _implied(node.args[0])
+        elif node.prim == "and" and node.elem == BOOL:
+            wheres[0] = outer | _implied(node.args[1])
+        elif node.prim in ("compress", "histogram"):
+            wheres[0] = _implied(node.args[1])
+        nan_bits = node.prim == "view" or (need.nan_bits and node.prim in _KEEPS_NAN_BITS)
+        self.operands[node] = tuple(
+            [self._use(arg, where, nan_bits, need.hot) for arg, where in zip(node.args, wheres, strict=True)]
+        )
+
+    def prune(self, block: Block) -> None:
+        block[:] = [statement for statement in block if self._kept(statement)]
+
+    def _kept(self, statement: Statement) -> bool:
+        if isinstance(statement, Node):
+            statement.args = self.operands.get(statement, statement.args)
+            statement.hot = statement in self.needs and self.needs[statement].hot
+            return statement in self.needs or statement.prim in EFFECTS
+        matters = isinstance(statement, Loop) or self._matters(statement)
+        statement.joins = [Join(j.node, *self.operands[j.node]) for j in statement.joins if j.node in self.needs]
+        for inner in [statement.body] if isinstance(statement, Loop) else statement.arms:
+            self.prune(inner)
+        return matters
+
+
+def _implied(condition: Node, effort: int = 3) -> frozenset[Node]:
+    """The conditions that hold wherever this one does."""
+    found = frozenset([condition])
+    if condition.prim == "and" and effort:
+        return found.union(*(_implied(arg, effort - 1) for arg in condition.args))
+    return found
+
+
+def _mark_lazy(body: Block) -> None:
+    chains: dict[Node, int] = {}
+    for node in walk(body):
+        if isinstance(node, Node) and node.prim in _LAZY:
+            chain = 1 + max([chains.get(arg, 0) for arg in node.args], default=0)
+            if chain <= _LONGEST_LAZY_CHAIN:
+                node.lazy, chains[node] = True, chain
+
+
+class _Numbering:
+    """Counts positions down from the end, so that a node's users are met before it."""
+
+    def __init__(self) -> None:
+        self.position = 1 << 60
+
+    def _reach(self, nodes: Iterator[Node] | tuple[Node, ...], until: int) -> None:
+        for node in nodes:
+            node.uses += 1
+            node.until = max(node.until, until)
+
+    def _next(self) -> int:
+        self.position -= 1
+        return self.position
+
+    def block(self, block: Block) -> None:
+        for statement in reversed(block):
+            if isinstance(statement, Node):
+                self._node(statement)
+                continue
+            statement.end = self._next()
+            self._reach((source for join in statement.joins for source in join[1:]), statement.end)
+            for inner in [statement.body] if isinstance(statement, Loop) else reversed(statement.arms):
+                self.block(inner)
+            head = (statement.trips, statement.index) if isinstance(statement, Loop) else (statement.condition,)
+            self._reach(head, statement.end)
+            statement.position = self._next()
+
+    def _node(self, node: Node) -> None:
+        node.position = self._next()
+        made_at_use = node.prim not in EFFECTS and (node.lazy or not node.hot)
+        self._reach(node.args, node.until if made_at_use else node.position)
+        for check in node.attr.checks if node.prim == "load" else ():
+            self._reach(check.args, node.position)

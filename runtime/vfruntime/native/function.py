@@ -1,0 +1,169 @@
+"""A plan's control flow in LLVM IR, and when each value is made."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from vfruntime.lanes import F32
+from vfruntime.native import cross_lane, frame, support
+from vfruntime.native.assembly import RARELY, Code, Val, i64
+from vfruntime.native.memory import FRAME, STOP, Access, check, stop_unless
+from vfruntime.native.plan import EFFECTS, WRITES_MEMORY, Block, Branch, Join, Loop, Node, Plan, walk
+from vfruntime.native.strips import roll_long_chains
+from vfruntime.native.targets import Target
+from vfruntime.native.vectors import Vectors
+
+ENTRY_POINT = "vf_kernel"
+_MOST_PENDING = 96  # values left unmade at once, which bounds recursion and the length of a strip
+_WORK_BETWEEN_LOOKS = 1 << 16  # primitives, after which a loop charges its work to the budget
+
+
+def module_text(plan: Plan, target: Target) -> str:
+    return _Writer(plan, target).text()
+
+
+class _Writer:
+    def __init__(self, plan: Plan, target: Target) -> None:
+        self.plan = plan
+        self.code = Code(target)
+        inputs = dict.fromkeys(("base", "size", "parameter"), self._input)
+        self.vectors = Vectors(self.code, {**cross_lane.MAKERS, **inputs})
+
+    def text(self) -> str:
+        code = self.code
+        self._block(self.plan.body)
+        return "\n".join(
+            [
+                *support.DECLARATIONS.values(),
+                *(f"{name} = {definition}" for definition, name in code.globals.items()),
+                f'define i32 @{ENTRY_POINT}(ptr noalias %frame) nounwind "probe-stack"="inline-asm" {{',
+                "entry:",
+                *code.allocas,
+                *code.lines,
+                f"ret i32 {frame.FINISHED}\n{STOP}:\nret i32 {frame.STOPPED}\n}}",
+            ]
+        )
+
+    def _word(self, index: int) -> Val:
+        return self.code.at(FRAME, index, "i64")
+
+    def _input(self, vectors: Vectors, node: Node) -> None:
+        code = self.code
+        if node.prim == "parameter":
+            word = self._word(frame.INPUTS + 2 * self.plan.arrays + node.attr)
+            vectors.define(node, [code.load(word, "float" if node.elem == F32 else f"i{node.elem.bits}")])
+        else:
+            buffer = code.call("llvm.umin", code.resize(vectors.scalar(node.args[0]), "i64"), i64(self.plan.arrays - 1))
+            word = code.at(self._word(frame.INPUTS + (node.prim == "size")), buffer, "[2 x i64]")
+            vectors.define(node, [code.load(word, "i64")])
+
+    def _block(self, block: Block) -> None:
+        pending: list[Node] = []
+        for statement in block:
+            if isinstance(statement, Branch) and statement.rare:
+                self._branch(statement)
+            elif not isinstance(statement, Node):
+                self._catch_up(pending, statement.position)
+                self._loop(statement) if isinstance(statement, Loop) else self._branch(statement)
+                self.vectors.release(statement.end)
+            elif statement.prim in WRITES_MEMORY:
+                self._catch_up(pending, statement.position, also=statement.args)
+                self._effect(statement)
+                self.vectors.release(statement.position)
+            else:
+                if statement.prim in EFFECTS:
+                    self._effect(statement)
+                if statement.prim == "load" or (statement.hot and not statement.lazy):
+                    pending.append(statement)
+                if len(pending) > _MOST_PENDING:
+                    self._catch_up(pending, statement.position)
+                    self.vectors.release(statement.position)
+
+    def _catch_up(self, pending: list[Node], position: int, also: Iterable[Node] = ()) -> None:
+        """Make the values that are needed beyond this position, so that none still depends on an array."""
+        lasting = [node for node in pending if node.until > position]
+        pending.clear()
+        roll_long_chains(self.vectors, [*lasting, *also])
+        for node in lasting:
+            if node.prim == "load":
+                self.vectors.pin(node)
+            elif not self.vectors.is_made(node):
+                self.vectors.all(node)
+
+    def _effect(self, node: Node) -> None:
+        code, vectors = self.code, self.vectors
+        if node.prim in ("require", "expect"):
+            check(vectors, node)
+        elif node.prim in ("read", "write"):
+            register = code.at(code.load(self._word(frame.CORE), "ptr"), int(node.attr), "i64")
+            if node.args:
+                code.store(vectors.scalar(node.args[0]), register)
+            else:
+                vectors.define(node, [code.load(register, "i64")])
+        else:
+            if node.prim == "gather":
+                roll_long_chains(vectors, node.args)
+            getattr(Access(vectors, node), node.prim)()
+
+    def _values(self, nodes: Sequence[Node]) -> list[Val]:
+        """Every piece of each node, in the form in which it crosses a join."""
+        roll_long_chains(self.vectors, nodes)
+        return [self.vectors.to_stored(node, piece) for node in nodes for piece in self.vectors.all(node)]
+
+    def _define_joined(self, joins: Sequence[Join], values: Iterable[Val]) -> None:
+        remaining = iter(values)
+        for node, _, _ in joins:
+            pieces = len(self.vectors.ranges(node)) if node.count else 1
+            self.vectors.define(node, [self.vectors.from_stored(node, next(remaining)) for _ in range(pieces)])
+
+    def _branch(self, branch: Branch) -> None:
+        code = self.code
+        labels, after = (code.fresh("then"), code.fresh("else")), code.fresh("after")
+        code.branch(self.vectors.scalar(branch.condition), *labels, RARELY if branch.rare else "")
+        incoming = []
+        for side, (label, arm) in enumerate(zip(labels, branch.arms, strict=True)):
+            code.start(label)
+            with self.vectors.scope():
+                self._block(arm)
+                values = self._values([join[1 + side] for join in branch.joins])
+                end = code.jump(after)
+            incoming.append([(value, end) for value in values])
+        code.start(after)
+        self._define_joined(branch.joins, [code.phi(*pair) for pair in zip(*incoming, strict=True)])
+
+    def _loop(self, loop: Loop) -> None:
+        code, vectors = self.code, self.vectors
+        trips = vectors.scalar(loop.trips)
+        initial = [i64(0), *self._values([join.first for join in loop.joins])]
+        head, body, after = code.fresh("loop"), code.fresh("body"), code.fresh("after")
+        before = code.jump(head)
+        code.start(head)
+        place = len(code.lines)
+        counter, *carried = phis = [value.named(code.fresh()) for value in initial]
+        vectors.define(loop.counter, [counter])
+        self._define_joined(loop.joins, carried)
+        code.branch(code.binary("icmp ne", counter, trips), body, after)
+        code.start(body)
+        with vectors.scope():
+            code.store(vectors.scalar(loop.index), self._word(frame.INDICES + loop.level))
+            self._look_for_interrupt(loop, counter, trips)
+            self._block(loop.body)
+            following = [code.binary("add", counter, 1), *self._values([join.second for join in loop.joins])]
+            latch = code.jump(head)
+        code.lines[place:place] = [
+            f"{phi.name} = phi {phi.type} [{first.name}, %{before}], [{second.name}, %{latch}]"
+            for phi, first, second in zip(phis, initial, following, strict=True)
+        ]
+        code.start(after)
+
+    def _look_for_interrupt(self, loop: Loop, counter: Val, trips: Val) -> None:
+        """Charges many iterations at once, so that each pays only for one test of its counter."""
+        code, work = self.code, 1 + sum(1 for _ in walk(loop.body))
+        stride = 1 << max(_WORK_BETWEEN_LOOKS // work, 1).bit_length() - 1
+        with code.unless(code.binary("icmp ne", code.binary("and", counter, stride - 1), 0)):
+            iterations = code.call("llvm.umin", code.binary("sub", trips, counter), i64(stride))
+            budget = self._word(frame.BUDGET)
+            left = code.binary("sub", code.load(budget, "i64"), code.binary("mul", iterations, work))
+            code.store(left, budget)
+            with code.unless(code.binary("icmp sge", left, 0)):
+                stop_unless(code, code.call("vf_keep_going", FRAME, returns=Val("", "i1")))

@@ -1,0 +1,191 @@
+"""Loads and stores in LLVM IR.
+
+An access that lies wholly inside its array goes straight to it. Any other goes to the stack instead, and a shared
+routine moves the bytes that exist. So the code between is the same for a tail, and is compiled once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from vfruntime.lanes import BLOCK_BYTES, BOOL, U8
+from vfruntime.native.assembly import USUALLY, Code, Val, constant, constants, i64, lane_type, like
+from vfruntime.native.cross_lane import compress_to, gather_piece, population_of
+from vfruntime.native.plan import APPEND_SLACK, Node
+from vfruntime.native.vectors import Vectors, stored_elem
+
+FRAME = Val("%frame", "ptr")
+STOP = "stop"  # the block that ends a run early
+_TRUE = Val("true", "i1")
+
+
+def stop_unless(code: Code, holds: Val) -> None:
+    after = code.fresh("after")
+    code.branch(holds, after, STOP, USUALLY)
+    code.start(after)
+
+
+def check(vectors: Vectors, node: Node) -> None:
+    """A `require` or an `expect`."""
+    code = vectors.code
+    after, failed = code.fresh("after"), code.fresh("failed")
+    code.branch(vectors.scalar(node.args[0]), after, failed, USUALLY)
+    code.start(failed)
+    with vectors.scope():
+        buffer, offset, value = (code.resize(vectors.scalar(arg), "i64") for arg in node.args[1:])
+        code.do(f"call void @vf_record({FRAME}, i64 {node.attr}, {buffer}, {offset}, {value})")
+    code.jump(STOP if node.prim == "require" else after)
+    code.start(after)
+
+
+class Access:
+    """One load, store, gather, scatter or append."""
+
+    def __init__(self, vectors: Vectors, node: Node) -> None:
+        self.vectors, self.code, self.node = vectors, vectors.code, node
+        self.buffer = self.code.resize(vectors.scalar(node.args[0]), "i64")
+        self.offset = vectors.scalar(node.args[1])
+        self.address = self.code.cast("inttoptr", vectors.scalar(node.args[-2]), "ptr")
+        self.fits = vectors.scalar(node.args[-1])
+
+    def _call(self, routine: str, *args: Val) -> None:
+        place = FRAME, i64(self.node.attr.site), self.buffer, self.offset
+        stop_unless(self.code, self.code.call(routine, *place, *args, returns=_TRUE))
+
+    def load(self) -> None:
+        """Only finds where the lanes are. They are read as they are needed."""
+        vectors, code, node = self.vectors, self.code, self.node
+        copy, inside = vectors.slot(node.size, node.until), code.label
+        with code.unless(self.fits), vectors.scope():
+            for deferred in node.attr.checks:
+                check(vectors, deferred)
+            code.do(f"call void @vf_load_edge({FRAME}, {self.buffer}, {self.offset}, {copy}, i64 {node.size})")
+            outside = code.label
+        vectors.back(node, code.phi((self.address, inside), (copy, outside)))
+
+    def store(self) -> None:
+        vectors, code, (values, active) = self.vectors, self.code, self.node.args[2:4]
+        if active.prim == "const" and not active.attr:
+            return
+        pieces, whole = vectors.all(values), active.prim in ("const", "prefix")
+        length = Val(str(values.count), "i32")
+        direct = self.fits
+        if active.prim == "prefix":
+            length = vectors.scalar(active.args[0])
+            direct = code.binary("and", direct, code.binary("icmp uge", length, values.count))
+        copy = vectors.slot(values.size)
+        address = code.select(direct, self.address, copy)
+        if whole:
+            vectors.write_all(values, pieces, address)
+        else:
+            self._blend(values, pieces, active, address)
+        with code.unless(direct), vectors.scope():
+            if whole:
+                lanes = code.resize(code.call("llvm.umin", length, like(length, values.count)), "i64")
+                size = code.binary("mul", lanes, values.elem.size)
+                self._call("vf_store_edge", copy, size, i64(values.elem.size), i64(0), size)
+            else:
+                in_order = code.data(np.arange(values.count, dtype=np.uint32).tobytes())
+                self._move_lanes(copy, values, in_order, active, writes=True)
+
+    def _blend(self, values: Node, pieces: list[Val], active: Node, address: Val) -> None:
+        """Without AVX-512, a masked store is far slower than writing back the inactive lanes' own bytes."""
+        vectors, code = self.vectors, self.code
+        spans = vectors.ranges(values)
+        masks = [vectors.piece(active, *span) for span in spans]
+        for (first, count), piece, mask in zip(spans, pieces, masks, strict=True):
+            place = code.at(address, first, piece.lane)
+            if code.target.has_avx512:
+                code.do(f"call void @llvm.masked.store({piece}, ptr align 1 {place.name}, {mask})")
+            else:
+                code.store(code.select(mask, piece, code.load(place, piece.lane, count)), place)
+
+    def _move_lanes(self, data: Val, values: Node, indices: Val, active: Node, *, writes: bool) -> None:
+        shape = i64(values.count), i64(values.elem.size)
+        flags = self.vectors.spilled(active), i64(stored_elem(active).size)
+        self._call("vf_move_lanes", data, *shape, indices, *flags, constant(int(writes), BOOL))
+
+    def gather(self) -> None:
+        """The plan has zeroed the inactive indices, and zeroes the inactive results."""
+        vectors, code, node = self.vectors, self.code, self.node
+        indices, active = node.args[2:4]
+        order, result = vectors.spilled(indices), vectors.slot(node.size, node.until)
+        step = code.target.vector_bytes // 4
+        with code.either(self.fits) as otherwise:
+            with code.repeat(node.count, step) as first:
+                some = vectors.read(indices, order, first, step)
+                vectors.write(node, gather_piece(code, self.address, some, lane_type(node.elem)), result, first)
+            otherwise()
+            with vectors.scope():
+                self._move_lanes(result, node, order, active, writes=False)
+        vectors.back(node, result)
+
+    def scatter(self) -> None:
+        vectors, code, operands = self.vectors, self.code, self.node.args[2:5]
+        for operand in operands:
+            vectors.pin(operand)
+        addresses = [vectors.spilled(operand) for operand in operands]
+        nowhere, values = vectors.slot(8), operands[1]
+
+        def lanes(first: Val, count: int) -> tuple[Val, Val, Val]:
+            index, value, active = (vectors.read(*pair, first, count) for pair in zip(operands, addresses, strict=True))
+            return value, code.at(self.address, index, value.lane), active
+
+        with code.either(self.fits) as otherwise:
+            if code.target.has_avx512 and values.elem.size >= 4:
+                with code.repeat(values.count, 16) as first:
+                    code.do("call void @llvm.masked.scatter({}, {}, {})".format(*lanes(first, 16)))
+            else:
+                with code.repeat(values.count, 4) as first:
+                    for value, place, active in (lanes(code.binary("add", first, k), 0) for k in range(4)):
+                        code.store(value, code.select(active, place, nowhere))
+            otherwise()
+            self._move_lanes(addresses[1], values, addresses[0], operands[2], writes=True)
+
+    def append(self) -> None:
+        """Writes the held bytes and all the data, then takes back the last, incomplete block and what ran over."""
+        vectors, code, node = self.vectors, self.code, self.node
+        data, length, held, begin = node.args[2:6]
+        size = code.call("llvm.umin", code.resize(vectors.scalar(length), "i64"), i64(data.size))
+        written, write_data = self._data_writer(data)
+        direct = code.binary("and", self.fits, code.binary("icmp eq", size, written))
+        lead = code.binary("and", self.offset, BLOCK_BYTES - 1)
+        before = code.call("llvm.umin", code.binary("sub", self.offset, vectors.scalar(begin)), lead)
+        copy = vectors.slot(BLOCK_BYTES + data.size + APPEND_SLACK)
+        block = code.select(direct, code.at(self.address, code.binary("sub", i64(0), lead)), copy)
+        complete = code.binary("and", code.binary("add", lead, size), -BLOCK_BYTES)
+        last, start = code.at(block, complete), code.at(block, lead)
+        untouched = code.load(last, "i8", BLOCK_BYTES + code.target.vector_bytes)
+        self._write_held(vectors.piece(held, 0, BLOCK_BYTES), block, code.binary("sub", lead, before))
+        write_data(start, direct)
+        vectors.define(node, [code.load(code.at(last, first), "i8", count) for first, count in vectors.ranges(node)])
+        code.store(untouched, last)
+        with code.unless(direct):
+            self._call("vf_store_edge", start, size, i64(1), before, code.binary("sub", complete, lead))
+
+    def _data_writer(self, data: Node) -> tuple[Val, Callable[[Val, Val], None]]:
+        """How many bytes of an append's data count, and what writes them. A squeeze goes straight to its place."""
+        vectors, code, source = self.vectors, self.code, data
+        while source.prim == "view" and source.uses == 1:
+            source = source.args[0]
+        if source.prim != "compress" or source.uses > 1 or vectors.is_made(source):
+            pieces = vectors.all(data)
+            return i64(data.size), lambda start, direct: vectors.write_all(data, pieces, start)
+        vectors.all(source.args[0])
+        vectors.pin(source.args[0])
+        written = code.binary("mul", population_of(vectors, source.args[1]), source.elem.size)
+
+        def write(start: Val, direct: Val) -> None:
+            end = compress_to(vectors, source, start)
+            with code.unless(direct):
+                code.do(f"call void @llvm.memset({end}, i8 0, {code.binary('sub', i64(data.size), written)}, i1 false)")
+
+        return written, write
+
+    def _write_held(self, held: Val, block: Val, first: Val) -> None:
+        code = self.code
+        firsts = code.splat(code.resize(first, "i8"), BLOCK_BYTES)
+        foreign = code.binary("icmp sgt", firsts, constants(range(BLOCK_BYTES), U8))
+        code.store(code.select(foreign, code.load(block, "i8", BLOCK_BYTES), held), block)

@@ -1,0 +1,110 @@
+"""A whole kernel as lane primitives: the form between the op-graph and LLVM IR.
+
+Beyond those of `vfruntime.lanes`, a plan has these primitives:
+
+    zip        a0 b0 a1 b1 and so on: the shuffle that spreads narrow lanes out, kept apart so that it can cancel
+    base       the host address of an array
+    parameter  a scalar argument, by position
+    joined     the value of a `Join`, or a loop's counter
+    unneeded   any bits
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, TypeAlias
+
+from vfruntime.diagnostics import Span
+from vfruntime.lanes import BLOCK_BYTES, Elem, Fault, Lanes
+
+WRITES_MEMORY = frozenset({"store", "scatter", "append"})
+EFFECTS = WRITES_MEMORY | {"load", "gather", "read", "write", "require", "expect"}
+UNIFORM = frozenset({"const", "splat"})
+
+WIDEST_VECTOR = 64  # bytes, on any target
+APPEND_SLACK = BLOCK_BYTES + WIDEST_VECTOR  # bytes past its data that an append may write and then put back
+
+
+class Node(Lanes):
+    """A primitive with its place in a plan. `demand.settle` fills in the fields after `depth`."""
+
+    __slots__ = ("depth", "position", "until", "uses", "hot", "lazy")
+    args: tuple[Node, ...]
+
+    def __init__(self, prim: str, args: tuple[Node, ...], elem: Elem, count: int, attr: Any = None) -> None:
+        super().__init__(prim, args, elem, count, attr)
+        self.depth = 0  # of the block that holds it
+        self.position = 0  # in program order
+        self.until = 0  # the position of the last statement that may need it
+        self.uses = 0
+        self.hot = False  # needed by a run that meets no fault and no array's end
+        self.lazy = False  # so cheap that it is made again wherever it is needed
+
+
+class Site(NamedTuple):
+    """Where a run can fault or warn."""
+
+    fault: Fault
+    span: Span
+    loops: int  # how many enclose it
+    stops: bool
+
+
+class Reach(NamedTuple):
+    """The `attr` of an access to memory. Its last two operands are its address, and whether all of it is inside."""
+
+    site: int
+    checks: tuple[Node, ...] = ()  # that cannot fail if it is inside
+
+
+class Join(NamedTuple):
+    """A value that comes from a loop's entry or back edge, or from either arm of a branch."""
+
+    node: Node
+    first: Node
+    second: Node
+
+
+class Loop:
+    """`counter` runs from 0 to `trips`. `index` is what the kernel's own index then holds."""
+
+    __slots__ = ("trips", "counter", "index", "level", "body", "joins", "position", "end")
+
+    def __init__(self, trips: Node, counter: Node, index: Node, level: int, body: Block, joins: list[Join]) -> None:
+        self.trips, self.counter, self.index, self.level, self.body, self.joins = (
+            trips,
+            counter,
+            index,
+            level,
+            body,
+            joins,
+        )
+        self.position = self.end = 0
+
+
+class Branch:
+    """If `rare`, the first arm is off the hot path and the second is empty."""
+
+    __slots__ = ("condition", "arms", "joins", "rare", "position", "end")
+
+    def __init__(self, condition: Node, arms: tuple[Block, Block], joins: list[Join], *, rare: bool) -> None:
+        self.condition, self.arms, self.joins, self.rare = condition, arms, joins, rare
+        self.position = self.end = 0
+
+
+Statement: TypeAlias = Node | Loop | Branch
+Block: TypeAlias = list[Statement]
+
+
+class Plan(NamedTuple):
+    body: Block
+    sites: list[Site]
+    arrays: int
+
+
+def walk(block: Block) -> Iterator[Statement]:
+    for statement in block:
+        yield statement
+        if not isinstance(statement, Node):
+            for inner in [statement.body] if isinstance(statement, Loop) else statement.arms:
+                yield from walk(inner)
