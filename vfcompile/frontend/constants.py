@@ -1,0 +1,61 @@
+"""The compile-time arguments of a kernel or a callee: `Const` parameters and what is in square brackets."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, get_origin
+
+from vfcompile.frontend import scalars
+from vfcompile.frontend.annotations import Bindings, ConstName, ConstPattern, Signature, Unknown, name_of, unbound
+from vfcompile.frontend.values import Constant, Mistake, describe, is_literal, plain
+from vfruntime.dtypes import DType, as_dtype
+from vfruntime.enums import RegTrait
+
+
+def constant_for(name: str, pattern: ConstPattern, value: Any, bindings: Bindings) -> Any:
+    """The value of a `Const` parameter."""
+    simple = plain(value, f"`{name}`")
+    accepts = (
+        bindings.get(pattern.accepts, pattern.accepts) if isinstance(pattern.accepts, Unknown) else pattern.accepts
+    )
+    accepts = get_origin(accepts) or accepts
+    if isinstance(accepts, Unknown):
+        raise unbound(accepts)
+    if accepts in (int, float, bool):
+        if isinstance(simple, int | float if accepts is float else int) and (accepts is not bool or simple in (0, 1)):
+            return accepts(simple)
+    elif dtype := as_dtype(accepts):
+        if is_literal(simple):
+            return value if isinstance(value, Constant) and value.dtype is dtype else scalars.literal(simple, dtype)
+    elif accepts in (type, DType):
+        if isinstance(value, type | DType) or get_origin(value):
+            return as_dtype(value) or value
+    elif not isinstance(accepts, type) or accepts is Any or isinstance(value, accepts):
+        return value
+    raise Mistake(f"`{name}` must be a constant {getattr(accepts, '__name__', accepts)}, not {describe(value)}")
+
+
+def templates_for(name: str, signature: Signature, given: Sequence[Any]) -> Bindings:
+    """`function[...]` gives its type variables in order, and then its `Const` parameters."""
+    variables, constants = list(signature.type_variables), [ConstName(name) for name in signature.constants]
+    usage = f"it takes [{', '.join(name_of(unknown) for unknown in (*variables, *constants))}]"  # type: ignore[arg-type]
+    bindings: Bindings = {}
+    for value in given:
+        meant = value if isinstance(value, RegTrait) else as_dtype(value)
+        if variables and meant:
+            bindings[variables.pop(0)] = meant
+        elif constants:
+            bindings[constants.pop(0)] = value
+        elif variables:
+            raise Mistake(f"`{variables[0].__name__}` must be an element type of the device, not {describe(value)}")
+        else:
+            raise Mistake(f"`{name}` has no place for {describe(value)} in square brackets", usage)
+    return bindings
+
+
+def check_constraints(bindings: Bindings) -> None:
+    """`TypeVar("T", half, float32)` takes only those."""
+    for unknown, value in bindings.items():
+        legal = [as_dtype(constraint) for constraint in getattr(unknown, "__constraints__", ())]
+        if legal and value not in legal:
+            raise Mistake(f"`{name_of(unknown)}` may be {', '.join(map(repr, legal))}, but not {value!r}")

@@ -1,0 +1,92 @@
+"""What a kernel reads from Python: globals, closure variables and their attributes."""
+
+from __future__ import annotations
+
+import builtins
+from dataclasses import is_dataclass
+from enum import Enum, EnumType
+from types import FunctionType, GenericAlias, ModuleType
+from typing import Any, TypeVar
+
+import numpy as np
+
+from vfcompile.frontend.values import Constant, Mistake, describe, did_you_mean, rebuilt
+from vfcompile.guards import Guards
+from vfruntime.dtypes import DType, as_dtype
+from vfruntime.enums import RegTrait
+
+_FIXED_PACKAGES = frozenset({"vfcompile", "vfruntime", "numpy", "ml_dtypes", "math"})  # nobody rebinds their names
+_IMMUTABLE = (int, float, complex, str, type(None), DType, Enum, TypeVar, GenericAlias, ModuleType, type)
+MISSING: Any = object()
+
+
+def admit(value: Any, name: str) -> Any:
+    """A Python object as a compile-time value."""
+    if isinstance(value, np.generic):
+        dtype = as_dtype(value.dtype)
+        return Constant.of(dtype, value) if dtype else admit(_python_scalar(value, name), name)
+    if isinstance(value, tuple):
+        return rebuilt(value, (admit(item, name) for item in value))
+    if isinstance(value, np.dtype) or (isinstance(value, type) and issubclass(value, np.generic)):
+        return as_dtype(value) or value
+    if isinstance(value, _IMMUTABLE) or callable(value) or _is_frozen(value):
+        return value
+    if isinstance(value, np.ndarray):
+        raise Mistake(f"`{name}` is an array, which cannot be a compile-time constant", "pass it as a UBuf parameter")
+    raise Mistake(
+        f"`{name}` holds a {type(value).__name__}, which could change after the kernel is compiled",
+        "constants are numbers, dtypes, enums, and tuples or NamedTuples of them",
+    )
+
+
+def _python_scalar(value: np.generic, name: str) -> object:
+    item = value.item()
+    if isinstance(item, np.generic):
+        raise Mistake(f"`{name}` is a {value.dtype}, which the device does not have", "convert it with `float`")
+    return item
+
+
+def _is_frozen(value: Any) -> bool:
+    return is_dataclass(value) and value.__dataclass_params__.frozen  # type: ignore[union-attr]
+
+
+def lookup(function: FunctionType, name: str, guards: Guards) -> Any:
+    """What Python would find for a name that is not local, or MISSING."""
+    for parameter in getattr(function, "__type_params__", ()):
+        if parameter.__name__ == name:
+            return parameter
+    if name in function.__code__.co_freevars:
+        assert function.__closure__ is not None
+        try:
+            return guards.attribute(function.__closure__[function.__code__.co_freevars.index(name)], "cell_contents")
+        except ValueError:  # the cell is still empty
+            return MISSING
+    if name in function.__globals__:
+        return guards.item(function.__globals__, name)
+    return getattr(builtins, name, MISSING)
+
+
+def attribute(owner: Any, name: str, guards: Guards) -> Any:
+    """An attribute of a compile-time value."""
+    if isinstance(owner, RegTrait) and name == "REG_NUM":
+        return owner.value
+    if isinstance(owner, tuple) and name in getattr(owner, "_fields", ()):
+        return getattr(owner, name)
+    if name.startswith("__") or not hasattr(owner, name):
+        known = getattr(owner, "_fields", None) or dir(owner)
+        raise Mistake(f"{describe(owner)} has no attribute `{name}`", did_you_mean(name, known))
+    if isinstance(owner, ModuleType):
+        watched = owner.__name__.partition(".")[0] not in _FIXED_PACKAGES and name in vars(owner)
+        return admit(guards.item(vars(owner), name) if watched else getattr(owner, name), name)
+    fixed = isinstance(owner, Enum | EnumType | DType) or _is_frozen(owner)
+    return admit(getattr(owner, name) if fixed else guards.attribute(owner, name), name)
+
+
+def explain_missing(name: str, known: list[str]) -> Mistake:
+    import vfcompile
+
+    if name in vfcompile.__all__:
+        hint = f"write `from vfcompile import {name}`"
+    else:
+        hint = did_you_mean(name, [*known, *vfcompile.__all__])
+    return Mistake(f"`{name}` is not defined", hint or "assign it first; declare a register with `RegTensor[T]()`")

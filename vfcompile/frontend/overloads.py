@@ -1,0 +1,312 @@
+"""Choosing the overload and the template arguments that a call means, or explaining why none fits."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from enum import IntEnum
+from itertools import product
+from typing import Any, NamedTuple
+
+from vfcompile.frontend.frame import Argument
+from vfcompile.frontend.values import Mistake, describe, is_integer, kind_of, plain, type_of
+from vfcompile.operation import Operation, Overload, Passing, Slot
+from vfruntime.diagnostics import NO_SPAN, Span
+from vfruntime.dtypes import DType
+from vfruntime.isa.spec import Access, Illegal, Param, Role, Template, Variant
+from vfruntime.types import Kind
+
+_DEDUCTION_ORDER = {Kind.REG: 0, Kind.POINTER: 1, Kind.SCALAR: 2}
+_MOST_FORMS_SHOWN = 6
+
+
+class Call(NamedTuple):
+    """`wanted` is how many results the call's use takes: 0 for a statement."""
+
+    operation: Operation
+    positional: Sequence[Argument]
+    keywords: Mapping[str, Argument]
+    wanted: int
+
+
+class Choice(NamedTuple):
+    overload: Overload
+    variant: Variant
+    arguments: list[tuple[Slot, Argument]]
+
+
+class Stage(IntEnum):
+    """How far an overload got before it failed. The one that got furthest explains the mistake."""
+
+    COUNT = 0
+    KINDS = 1
+    MISSING = 2
+    TEMPLATES = 3
+    DEDUCTION = 4
+    LEGALITY = 5
+    TYPES = 6
+    FORM = 7
+
+
+class Misfit(Exception):
+    def __init__(self, stage: Stage, message: str = "", hint: str = "", span: Span = NO_SPAN, depth: int = 0) -> None:
+        self.rank = stage, depth
+        self.message, self.hint, self.span = message, hint, span
+
+
+def choose(call: Call) -> Choice:
+    choices, misfits = [], []
+    for overload in call.operation.overloads:
+        try:
+            choices.append(_fit(call, overload))
+        except Misfit as misfit:
+            misfits.append(misfit)
+    if not choices:
+        raise _explain(call, misfits)
+    return choices[0] if len(choices) == 1 else min(choices, key=lambda choice: _distance(call, choice))
+
+
+def _distance(call: Call, choice: Choice) -> tuple[bool, int, bool]:
+    """Prefer the number of results that is wanted, then the fewest masks left out, then a register to a mask."""
+    overload = choice.overload
+    outputs = [overload.params[name] for name in overload.outputs]
+    left_out = len(_slots(call, overload)) - len(choice.arguments)
+    return len(outputs) != call.wanted > 0, left_out, any(param.kind is Kind.MASK for param in outputs)
+
+
+def _slots(call: Call, overload: Overload) -> tuple[Slot, ...]:
+    return overload.value_slots if call.wanted else overload.slots
+
+
+def _fit(call: Call, overload: Overload) -> Choice:
+    arguments = _match_arguments(call, overload)
+    attrs = _match_templates(call.operation, overload, arguments)
+    _deduce(overload, arguments, attrs)
+    variant = _variant(call.operation, overload, attrs)
+    for slot, argument in arguments:
+        if slot.passing in (Passing.PLAIN, Passing.COPY):
+            _check_type(call.operation, slot, argument, overload.params[slot.target], variant)
+    _check_form(call, overload, variant)
+    return Choice(overload, variant, arguments)
+
+
+def _match_arguments(call: Call, overload: Overload) -> list[tuple[Slot, Argument]]:
+    slots, name = _slots(call, overload), call.operation.name
+    if len(call.positional) > len(slots):
+        raise Misfit(Stage.COUNT)
+    arguments = list(zip(slots, call.positional, strict=False))
+    rest = slots[len(arguments) :]
+    arguments += [(slot, call.keywords[slot.name]) for slot in rest if slot.name in call.keywords]
+    if len(arguments) < len(call.positional) + len(call.keywords):
+        raise Misfit(Stage.COUNT)
+    missing = [slot for slot in rest if slot.name not in call.keywords and not _optional(call, overload, slot)]
+    for position, (slot, argument) in enumerate(arguments):
+        if not _has_kind(overload, slot, argument.value):
+            message = f"`{slot.name}` of {name} must be {_kind_name(overload, slot)}, not {describe(argument.value)}"
+            raise Misfit(Stage.COUNT if missing else Stage.KINDS, message, span=argument.span, depth=position)
+    if missing:
+        message = f"{name} is missing {' and '.join(f'`{slot.name}`' for slot in missing)}"
+        raise Misfit(Stage.MISSING, message, depth=-len(missing))
+    defaulted = (slot for slot in rest if slot.default is not None and slot.name not in call.keywords)
+    return arguments + [(slot, Argument(slot.default, NO_SPAN)) for slot in defaulted]
+
+
+def _optional(call: Call, overload: Overload, slot: Slot) -> bool:
+    param = overload.params.get(slot.target)
+    return slot.default is not None or bool(call.wanted and param and param.role is not Role.DATA)
+
+
+def _has_kind(overload: Overload, slot: Slot, value: object) -> bool:
+    if slot.passing is Passing.TEMPLATE:
+        return kind_of(value) in (None, Kind.SCALAR)
+    if slot.passing in (Passing.ELEMENTS, Passing.BYTES):
+        return is_integer(value)
+    return kind_of(value) is overload.params[slot.target].kind
+
+
+def _kind_name(overload: Overload, slot: Slot) -> str:
+    if slot.passing not in (Passing.PLAIN, Passing.COPY):
+        return "a compile-time value" if slot.passing is Passing.TEMPLATE else "an integer"
+    name = overload.params[slot.target].kind.value
+    return f"an {name}" if name.startswith(("Addr", "Un")) else f"a {name}"
+
+
+def _match_templates(
+    operation: Operation, overload: Overload, arguments: list[tuple[Slot, Argument]]
+) -> dict[str, Any]:
+    """Each explicit argument goes to the next template that takes its kind."""
+    attrs = {name: value for name, value in overload.attrs.items() if not isinstance(value, Mapping)}
+    remaining = (t for t in overload.instruction.templates if t.name not in overload.attrs)
+    for position, given in enumerate(operation.templates):
+        template = next((template for template in remaining if isinstance(given, template.accepts)), None)
+        if template is None:
+            message = f"this form of {operation.name} has no place for {describe(given)} in its square brackets"
+            raise Misfit(Stage.TEMPLATES, message, f"it takes {_template_list(operation, overload)}", depth=position)
+        attrs[template.name] = given
+    for slot, argument in arguments:
+        if slot.passing is Passing.TEMPLATE:
+            given = plain(argument.value, f"`{slot.name}`")
+            if slot.choices and given not in slot.choices:
+                message = f"{operation.name} does not take {describe(given)} as `{slot.name}`"
+                raise Misfit(Stage.LEGALITY, message, f"it may be {', '.join(map(repr, slot.choices))}", argument.span)
+            attrs.update(slot.choices[given] if slot.choices else {slot.target: given})
+    return attrs
+
+
+def _template_list(operation: Operation, overload: Overload) -> str:
+    def shown(template: Template) -> str:
+        accepted = template.accepts if isinstance(template.accepts, tuple) else (template.accepts,)
+        return template.name if accepted == (DType,) else " or ".join(kind.__name__ for kind in accepted)
+
+    written = [shown(t) for t in overload.instruction.templates if t.written and t.name not in overload.attrs]
+    return f"{operation.name}[{', '.join(written)}]" if written else "none"
+
+
+def _deduce(overload: Overload, arguments: list[tuple[Slot, Argument]], attrs: dict[str, Any]) -> None:
+    """Registers decide a dtype before pointers do, and pointers before scalars."""
+    typed = [
+        (overload.params[slot.target], type_)
+        for slot, argument in arguments
+        if slot.passing in (Passing.PLAIN, Passing.COPY) and (type_ := type_of(argument.value)) and type_.dtype
+    ]
+    for param, type_ in sorted(typed, key=lambda pair: _DEDUCTION_ORDER[pair[0].kind]):
+        if isinstance(param.dtype, str):
+            attrs.setdefault(param.dtype, type_.dtype)
+        if param.kind is Kind.REG and type_.element.can_pair:
+            attrs.setdefault(param.trait, type_.trait)
+
+
+def _variant(operation: Operation, overload: Overload, attrs: dict[str, Any]) -> Variant:
+    entry = overload.instruction
+    dtypes = [template for template in entry.attributes if template.accepts is DType]
+    first = attrs.get(dtypes[0].name) if dtypes else None
+    if first and overload.dtypes and first not in overload.dtypes:
+        hint = f"it takes {', '.join(map(repr, overload.dtypes))}"
+        raise Misfit(Stage.LEGALITY, f"{operation.name} does not take {first}", hint)
+    for name, value in overload.attrs.items():
+        if isinstance(value, Mapping) and first:
+            if first.size not in value:
+                raise Misfit(Stage.LEGALITY, f"{operation.name} does not take {first}")
+            attrs[name] = value[first.size]
+    unknown = [template for template in entry.attributes if template.default is None and template.name not in attrs]
+    if unknown:
+        return _only_variant(operation, overload, attrs, unknown)
+    try:
+        return entry.variant(**attrs)
+    except Illegal as illegal:
+        message = illegal.message.replace(entry.name, operation.name, 1)
+        raise Misfit(Stage.LEGALITY, message, illegal.hint, depth=_legal_prefix(overload, illegal)) from None
+
+
+def _legal_prefix(overload: Overload, illegal: Illegal) -> int:
+    """An overload that refuses a dtype is nearer to the call than one that refuses its options."""
+    refused = next((t for t in overload.instruction.attributes if t.name == illegal.template), None)
+    return 2 if refused is None else int(refused.accepts is DType)
+
+
+def _only_variant(operation: Operation, overload: Overload, attrs: dict[str, Any], unknown: list[Template]) -> Variant:
+    """A dtype that no argument shows, such as that of a returned register, is deduced if only one is legal."""
+    found: list[Variant] = []
+    if all(template.accepts is DType for template in unknown):
+        for guess in product(*(template.legal for template in unknown)):
+            with suppress(Illegal):
+                guessed = {template.name: dtype for template, dtype in zip(unknown, guess, strict=True)}
+                found.append(overload.instruction.variant(**attrs, **guessed))
+        if len(found) > 1 and overload.instruction.choices:
+            natural = {template.name for template in unknown}
+            found = [variant for variant in found if _is_listed(variant, natural | attrs.keys())]
+        if len(found) == 1:
+            return found[0]
+    template = next((template for template in unknown if template.accepts is not DType), unknown[0])
+    if not found and template.accepts is DType and template.legal:
+        return _variant(operation, overload, {**attrs, template.name: template.legal[0]})  # to learn what is wrong
+    hint = f"write {_template_list(operation, overload)}, leaving out what has a default or can be deduced"
+    if template.accepts is not DType and template.legal:
+        hint += f"; `{template.name}` may be {', '.join(map(repr, template.legal))}"
+    raise Misfit(Stage.DEDUCTION, f"{operation.name} needs `{template.name}` in square brackets", hint)
+
+
+def _is_listed(variant: Variant, names: set[str]) -> bool:
+    """Whether the dtypes are among those that the entry lists as its usual ones."""
+    dtypes = {name: value for name, value in variant.attrs.items() if name in names and isinstance(value, DType)}
+    assert variant.instruction.choices
+    return any(dtypes.items() <= listed.items() for listed in variant.instruction.choices())
+
+
+def _check_type(operation: Operation, slot: Slot, argument: Argument, param: Param, variant: Variant) -> None:
+    if param.kind not in (Kind.REG, Kind.POINTER):
+        return
+    expected, found = param.type(variant.attrs), argument.value.type
+    if expected != found:
+        hint = f"`.view({expected.dtype})` reinterprets the bits"
+        if expected.dtype is found.dtype:
+            hint = "declare all its registers with the same RegTrait"
+        elif param.kind is Kind.REG:
+            hint = f"Cast converts the values, and {hint}"
+        message = f"`{slot.name}` of {operation.name} must be {expected}, not {found}"
+        raise Misfit(Stage.TYPES, message, hint, argument.span)
+
+
+def _check_form(call: Call, overload: Overload, variant: Variant) -> None:
+    name = call.operation.name
+    if not call.wanted:
+        if len(overload.slots) - len(overload.value_slots) < len(overload.outputs):
+            raise Misfit(Stage.FORM, f"the value of {name} is discarded", f"write {_form(name, overload, 1)}")
+        return
+    accumulator = _accumulator(overload)
+    if variant.merging and overload.outputs:
+        accumulator = overload.outputs[0]
+    if accumulator or not overload.outputs:
+        reason = f"reads its destination `{accumulator}`, so it has no value form" if accumulator else "gives no value"
+        raise Misfit(Stage.FORM, f"{name} {reason}", f"write it as a statement: {_form(name, overload, 0)}")
+
+
+def _accumulator(overload: Overload) -> str:
+    read = (p.name for p in overload.params.values() if p.access is Access.INOUT and p.kind in (Kind.REG, Kind.MASK))
+    return next(read, "")
+
+
+def _form(name: str, overload: Overload, wanted: int) -> str:
+    slots = overload.value_slots if wanted else overload.slots
+    results = f"{', '.join(overload.outputs)} = " if wanted else ""
+    return f"`{results}{name}({', '.join(slot.name for slot in slots)})`"
+
+
+def _forms(call: Call) -> str:
+    forms = {}
+    for overload in call.operation.overloads:
+        returns = any(param.access is Access.RETURN for param in overload.params.values())
+        wanted = returns or bool(call.wanted and overload.outputs and not _accumulator(overload))
+        forms[_form(call.operation.name, overload, wanted)] = abs(len(_slots(call, overload)) - len(call.positional))
+    return f"write {' or '.join(sorted(forms, key=forms.__getitem__)[:_MOST_FORMS_SHOWN])}"
+
+
+def _explain(call: Call, misfits: list[Misfit]) -> Mistake:
+    name = call.operation.name
+    if not misfits:
+        return Mistake(f"{name} works only on the host", "call it before or after the kernel")
+    best = max(misfits, key=lambda misfit: misfit.rank)
+    if best.rank[0] <= Stage.MISSING and (other_form := _other_form(call)):
+        return other_form
+    if best.rank[0] is Stage.COUNT:
+        given = [*(describe(a.value) for a in call.positional), *(f"{keyword}=..." for keyword in call.keywords)]
+        return Mistake(f"no form of {name} takes ({', '.join(given)})", _forms(call))
+    return Mistake(best.message, best.hint or _forms(call), best.span)
+
+
+def _other_form(call: Call) -> Mistake | None:
+    """The mistake, if the arguments suit the call form that was not used."""
+    name = call.operation.name
+    for overload in call.operation.overloads:
+        if call.wanted and (accumulator := _accumulator(overload)):
+            message = f"{name} reads its destination `{accumulator}`, so it has no value form"
+            return Mistake(message, f"write it as a statement: {_form(name, overload, 0)}")
+        with suppress(Misfit):
+            _fit(call._replace(wanted=int(not call.wanted)), overload)
+            hint = f"write {_form(name, overload, 1)}, or as a statement {_form(name, overload, 0)}"
+            if call.wanted:
+                return Mistake(f"when the value of {name} is used, it takes no destination", hint)
+            return Mistake(
+                f"{name} as a statement takes its destination first, and its mask; this value is discarded", hint
+            )
+    return None
