@@ -13,7 +13,7 @@ from vfruntime.native.plan import UNIFORM
 from vfruntime.numpy_lanes import evaluate
 
 _CONSTANT = ("const", "table")
-_FOLDABLE = LANEWISE | {"view", "prefix", "population", "largest", "pack_bits", "unpack_bits", "compress", "permute"}
+_FOLDABLE = LANEWISE | {"view", "prefix", "population", "largest", "pack_bits", "compress", "permute"}
 
 
 def rewrite(node: Lanes) -> Lanes | None:

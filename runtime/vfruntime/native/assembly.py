@@ -98,7 +98,11 @@ class Code:
 
     def cast(self, opcode: str, x: Val, lane: str, count: int | None = None) -> Val:
         count = x.count if count is None else count
-        return x if (lane, count) == (x.lane, x.count) else self.let(f"{opcode} {x} to {vector_type(lane, count)}", lane, count)
+        return (
+            x
+            if (lane, count) == (x.lane, x.count)
+            else self.let(f"{opcode} {x} to {vector_type(lane, count)}", lane, count)
+        )
 
     def resize(self, x: Val, lane: str) -> Val:
         """Unsigned integers at another width."""

@@ -121,12 +121,15 @@ class Compiled:
     def _report(self, content: bytes) -> None:
         words = memoryview(content).cast("q")
         sizes = list(words[frame.INPUTS + 1 : frame.INPUTS + 2 * self._arrays : 2])
+        warnings: dict[tuple[object, ...], tuple[Any, ...]] = {}
         for k in range(words[frame.EVENT_COUNT]):
             number, buffer, offset, value, *indices = words[frame.EVENTS + k * frame.EVENT_WORDS :][: frame.EVENT_WORDS]
-            site = self._sites[number]
-            details = self.graph, sizes, site.fault, site.span, indices[: site.loops], buffer, offset, value
-            if site.stops:
+            fault, span, loops, stops = self._sites[number]
+            details = self.graph, sizes, fault, span, indices[:loops], buffer, offset, value
+            if stops:
                 raise machine.execution_error(*details)
+            warnings.setdefault((span.file, span.line, fault), details)
+        for details in warnings.values():
             machine.warn(*details)
 
 

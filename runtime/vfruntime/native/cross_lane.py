@@ -9,7 +9,7 @@ import numpy as np
 from vfruntime.lanes import BOOL, U8
 from vfruntime.native.assembly import Code, Val, constant, constants, i64, lane_type, like
 from vfruntime.native.plan import WIDEST_VECTOR, Node
-from vfruntime.native.vectors import Maker, Vectors
+from vfruntime.native.vectors import Maker, Vectors, stored_elem
 
 
 def _extract(vectors: Vectors, node: Node) -> None:
@@ -19,8 +19,13 @@ def _extract(vectors: Vectors, node: Node) -> None:
 
 def population_of(vectors: Vectors, active: Node) -> Val:
     """As an i64."""
-    counts = [vectors.code.call("llvm.ctpop", vectors.bits(active, *span)) for span in vectors.ranges(active)]
-    return vectors.remember((active, "population"), lambda: reduce(partial(vectors.code.binary, "add"), counts))
+    code, step = vectors.code, 64 if active.lazy else vectors.grain(active)
+
+    def total() -> Val:
+        words = (vectors.bits(active, at, min(step, active.count - at)) for at in range(0, active.count, step))
+        return reduce(partial(code.binary, "add"), [code.call("llvm.ctpop", word) for word in words])
+
+    return vectors.remember((active, "population"), total)
 
 
 def _population(vectors: Vectors, node: Node) -> None:
@@ -45,12 +50,17 @@ def _pack_bits(vectors: Vectors, node: Node) -> None:
 
 
 def _unpack_bits(vectors: Vectors, node: Node) -> None:
-    code, packed, pieces = vectors.code, node.args[0], []
+    """Takes every bit, or with `attr` every second, fourth or eighth. Each bit has a byte of a host vector."""
+    code, packed, step, pieces = vectors.code, node.args[0], node.attr or 1, []
+    address, size = vectors.spilled(packed), stored_elem(node).size
     for first, count in vectors.ranges(node):
-        some = vectors.piece(packed, first // 8, -(-count // 8))
-        spread = code.shuffle(some, None, [(first % 8 + lane) // 8 for lane in range(count)])
-        own = constants([1 << (first + lane) % 8 for lane in range(count)], U8)
-        pieces.append(code.binary("icmp eq", code.binary("and", spread, own), own))
+        bits = [lane // size * step + first * step % 8 for lane in range(count * size)]
+        needed = bits[-1] // 8 + 1
+        word = code.resize(code.load(code.at(address, first * step // 8), f"i{8 * needed}"), "i64")
+        words = code.cast("bitcast", code.splat(word, -(-len(bits) // 8)), "i8", -(-len(bits) // 8) * 8)
+        spread = code.shuffle(words, None, [lane // 8 * 8 + bit // 8 for lane, bit in enumerate(bits)])
+        own = code.binary("and", spread, constants([1 << bit % 8 for bit in bits], U8))
+        pieces.append(code.binary("icmp ne", code.cast("bitcast", own, f"i{8 * size}", count), 0))
     vectors.define(node, pieces)
 
 

@@ -14,6 +14,7 @@ from vfruntime import lanes as L
 from vfruntime.lanes import BOOL, Elem, Lanes
 from vfruntime.native.algebra import is_const, is_lanewise, scalar_of, table_of_bits
 from vfruntime.native.plan import UNIFORM
+from vfruntime.types import MASK_BITS
 
 Pick = tuple[Lanes, int]  # a vector and one of its lanes
 
@@ -98,6 +99,15 @@ def _of_one(source: Lanes, lanes: tuple[int, ...]) -> Lanes:
     if source.prim == "prefix" and strided:
         length = L.maximum(L.minimum(source.args[0], source.count), first) + (step - 1 - first)
         return L.prefix(length >> step.bit_length() - 1, count)
+    if (
+        source.prim == "unpack_bits"
+        and not source.attr
+        and strided
+        and not first
+        and count * step == source.count == MASK_BITS
+        and step <= 8
+    ):
+        return Lanes("unpack_bits", source.args, BOOL, count, step)
     if source.elem == BOOL and source.prim in ("and", "or", "xor") and strided and _is_shallow_logic(source):
         return Lanes(source.prim, tuple(L.shuffle([arg], lanes) for arg in source.args), BOOL, count)
     return L.shuffle([source], lanes)
@@ -106,7 +116,9 @@ def _of_one(source: Lanes, lanes: tuple[int, ...]) -> Lanes:
 def _is_shallow_logic(node: Lanes, effort: int = 4) -> bool:
     """Whether picking lanes before the logic, rather than after it, can cancel a zip."""
     logic = effort > 0 and node.prim in ("and", "or", "xor")
-    return node.prim == "zip" or (logic and any(_is_shallow_logic(arg, effort - 1) for arg in node.args))
+    return node.prim in ("zip", "unpack_bits") or (
+        logic and any(_is_shallow_logic(arg, effort - 1) for arg in node.args)
+    )
 
 
 def _extract(node: Lanes) -> Lanes | None:

@@ -231,7 +231,7 @@ class _Lowering:
             self.loops += 1
             counter = self._joined(start)
             index = self.add((start + counter * step).to(loop.index.type.element.elem))
-            reported = self.add(index.to(I64))
+            reported = self.add(start + counter * step)
             carried = [self._joined(node) for node in initial]
             self.parts[loop.index] = [index]
             self._unpack(loop.carried, carried)

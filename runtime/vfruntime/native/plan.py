@@ -3,6 +3,7 @@
 Beyond those of `vfruntime.lanes`, a plan has these primitives:
 
     zip        a0 b0 a1 b1 and so on: the shuffle that spreads narrow lanes out, kept apart so that it can cancel
+    unpack_bits  as before, but of every `attr`-th bit if that is set
     base       the host address of an array
     parameter  a scalar argument, by position
     joined     the value of a `Join`, or a loop's counter
@@ -66,7 +67,7 @@ class Join(NamedTuple):
 
 
 class Loop:
-    """`counter` runs from 0 to `trips`. `index` is what the kernel's own index then holds."""
+    """`counter` runs from 0 to `trips`. `index` is the value of the kernel's `range`."""
 
     __slots__ = ("trips", "counter", "index", "level", "body", "joins", "position", "end")
 

@@ -8,16 +8,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial, reduce
 from typing import Any
 
 from vfruntime.lanes import BOOL, Elem
-from vfruntime.native import llvm_lanes
+from vfruntime.native import llvm_lanes, shuffles
 from vfruntime.native.algebra import is_lanewise
-from vfruntime.native.assembly import Code, Val, constant, constants, lane_type
+from vfruntime.native.assembly import Code, Val, constant, constants, lane_type, like
 from vfruntime.native.plan import UNIFORM, Node
 from vfruntime.types import REGISTER_BYTES
 
 Maker = Callable[["Vectors", Node], None]
+
+_PREFIX_SPAN = 64
 
 
 def stored_elem(node: Node) -> Elem:
@@ -156,29 +159,26 @@ class Vectors:
                 return self._prefix(node, first, count)
             case "view":
                 return self._viewed(node, first, count)
+            case "zip" if first % 2 == count % 2 == 0:
+                return shuffles.zipped(code, *(self.piece(arg, first // 2, count // 2) for arg in node.args))
             case "zip":
                 return self._picked([(node.args[lane % 2], lane // 2) for lane in range(first, first + count)])
         return self._picked([_source_of(node.args, index) for index in node.attr[first : first + count]])
 
     def _prefix(self, node: Node, first: int, count: int) -> Val:
-        """Compares at the width of the piece that asks, so that the result needs no packing."""
-        code = self.code
-        elem = Elem("i", 8 * min(max(code.target.vector_bytes >> (count - 1).bit_length(), 1), 8))
+        code, elem = self.code, shuffles.filling(self.code, count)
+        if count > _PREFIX_SPAN:
+            return self._picked([(node, lane) for lane in range(first, first + count)], in_pieces=True)
+        # Unsigned compares cost more, and signed bytes reach only 127, so they count from nearby.
+        start = 0 if elem.bits > 8 else first - first % _PREFIX_SPAN
 
         def lengths() -> Val:
-            length = self.scalar(node.args[0])
-            capped = code.call("llvm.umin", length, Val(str(min(start + 127, node.count)), "i32"))
-            remaining = code.call("llvm.usub.sat", capped, Val(str(start), "i32"))
-            return code.splat(code.resize(remaining, lane_type(elem)), count)
+            remaining = code.call("llvm.usub.sat", self.scalar(node.args[0]), Val(str(start), "i32"))
+            capped = code.call("llvm.umin", remaining, like(remaining, min(elem.highest, node.count)))
+            return code.splat(code.resize(capped, lane_type(elem)), count)
 
-        # Signed bytes count only to 127, so a long vector is measured from nearby.
-        start = first if first % 64 + count > 127 else first // 64 * 64
-        if count > 127:
-            return self._joined(
-                [self.piece(node, at, min(64, first + count - at)) for at in range(first, first + count, 64)], count
-            )
-        limits = self.remember((node, "lengths", start, count), lengths)
-        return code.binary("icmp sgt", limits, constants(range(first - start, first - start + count), elem))
+        lanes = constants(range(first - start, first - start + count), elem)
+        return code.binary("icmp sgt", self.remember((node, "lengths", start, count), lengths), lanes)
 
     def _viewed(self, node: Node, first: int, count: int) -> Val:
         source, size = node.args[0], node.elem.size
@@ -188,39 +188,24 @@ class Vectors:
         skipped = first - low * source.elem.size // size
         return whole if lanes == count else self.code.shuffle(whole, None, range(skipped, skipped + count))
 
-    def _picked(self, picks: Sequence[tuple[Node, int]]) -> Val:
-        """Lanes of any vectors, by one shuffle of the pieces that hold them."""
+    def _picked(self, picks: Sequence[tuple[Node, int]], *, in_pieces: bool = False) -> Val:
+        """Lanes of any vectors, from the pieces that hold them."""
         source, first = picks[0]
-        free_form = source.lazy or self.backing(source) is not None
-        if free_form and all(pick == (source, first + k) for k, pick in enumerate(picks)):
+        in_order = all(pick == (source, first + k) for k, pick in enumerate(picks))
+        if in_order and self._has_any_range(source) and not in_pieces:
             return self.piece(source, first, len(picks))
-        width = min(self.grain(source), 1 << (2 * len(picks) - 1).bit_length())
         pieces: dict[tuple[Node, int, int], int] = {}
         places = []
         for source, lane in picks:
-            grain = width if source.lazy or self.backing(source) is not None else self.grain(source)
-            first = 0 if source.prim in UNIFORM else lane - lane % grain
-            piece = pieces.setdefault((source, first, min(grain, source.count - first)), len(pieces))
-            places.append((piece, 0 if source.prim in UNIFORM else lane - first))
-        width = max(count for _, _, count in pieces)
-        values = [self._padded(self.piece(*piece), width) for piece in pieces]
-        return self._shuffled(values, [piece * width + lane for piece, lane in places])
+            grain, lane = self.grain(source), 0 if source.prim in UNIFORM else lane
+            first = lane - lane % grain
+            places.append(
+                (pieces.setdefault((source, first, min(grain, source.count - first)), len(pieces)), lane % grain)
+            )
+        return shuffles.picked(self.code, [self.piece(*piece) for piece in pieces], places)
 
-    def _padded(self, value: Val, width: int) -> Val:
-        return (
-            value
-            if value.count == width
-            else self.code.shuffle(value, None, [*range(value.count), *["poison"] * (width - value.count)])
-        )
-
-    def _joined(self, values: list[Val], count: int) -> Val:
-        return self._shuffled([self._padded(value, values[0].count) for value in values], range(count))
-
-    def _shuffled(self, values: list[Val], indices: Sequence[int]) -> Val:
-        while len(values) > 2:
-            pairs = zip(values[::2], [*values[1::2], None], strict=False)
-            values = [self.code.shuffle(a, b, range(2 * a.count)) for a, b in pairs]
-        return self.code.shuffle(values[0], values[1] if values[1:] else None, indices)
+    def _has_any_range(self, node: Node) -> bool:
+        return node.lazy or self.backing(node) is not None
 
     def read(self, node: Node, address: Val, first: Val | int, count: int) -> Val:
         lane = lane_type(stored_elem(node))
@@ -263,28 +248,23 @@ class Vectors:
         return address
 
     def bits(self, active: Node, first: int, count: int) -> Val:
-        """BOOL lanes as the bits of an i64. They must lie within one piece, or be whole pieces."""
-        code, grain = self.code, self.grain(active)
-        if count > grain:
-            parts = [
-                code.binary("shl", self.bits(active, at, min(grain, first + count - at)), at - first)
-                for at in range(first, first + count, grain)
-            ]
-            return self.remember((active, "bits", first, count), lambda: _or_all(code, parts))
+        """Up to 64 BOOL lanes as the bits of an i64. They must lie within one piece, or be whole pieces."""
+        code = self.code
+        grain = code.target.vector_bytes if active.prim == "shuffle" and active.lazy else self.grain(active)
         start = first - first % grain
-        lanes = min(grain, active.count - start)
 
         def packed() -> Val:
-            return code.resize(code.cast("bitcast", self.piece(active, start, lanes), f"i{lanes}", 0), "i64")
+            if count > grain:
+                spans = ((at, min(grain, first + count - at)) for at in range(first, first + count, grain))
+                parts = (code.binary("shl", self.bits(active, *span), span[0] - first) for span in spans)
+                return reduce(partial(code.binary, "or"), parts)
+            whole = min(grain, active.count - start)
+            if count < whole:
+                shifted = code.binary("lshr", self.bits(active, start, whole), first - start)
+                return code.binary("and", shifted, (1 << count) - 1)
+            return code.resize(code.cast("bitcast", self.piece(active, first, count), f"i{count}", 0), "i64")
 
-        whole = self.remember((active, "bits", start, lanes), packed)
-        return (
-            whole if count == lanes else code.binary("and", code.binary("lshr", whole, first - start), (1 << count) - 1)
-        )
-
-
-def _or_all(code: Code, values: Sequence[Val]) -> Val:
-    return values[0] if len(values) == 1 else code.binary("or", values[0], _or_all(code, values[1:]))
+        return self.remember((active, "bits", first, count), packed)
 
 
 def _source_of(sources: Sequence[Node], index: int) -> tuple[Node, int]:
