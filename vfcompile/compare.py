@@ -245,7 +245,7 @@ def _halves(values: NDArray[Any]) -> NDArray[Any]:
 
 
 def _decode(codes: NDArray[Any], dtype: DType) -> NDArray[Any]:
-    from vfruntime.numerics.host import decode
+    from vfruntime.codec import decode
 
     return decode(codes, dtype)
 

@@ -33,7 +33,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     module.add_arguments(parser)
     try:
-        return int(module.run(parser.parse_intermixed_args(chosen.rest)))
+        status = int(module.run(parser.parse_intermixed_args(chosen.rest)))
+        sys.stdout.flush()  # a closed pipe must show here, not at exit
+        return status
     except (CompileError, ExecutionError) as error:
         print(error, file=sys.stderr)
     except BrokenPipeError:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import inspect
 import sys
 from collections import namedtuple
 from importlib.util import module_from_spec, spec_from_file_location
@@ -13,10 +12,11 @@ from typing import Any
 import numpy as np
 
 from vfcompile.cli.values import ARRAY_FORMS, names_its_dtype, parse_array, parse_literal
+from vfcompile.frontend.annotations import Pattern
 from vfcompile.kernel import Kernel
 from vfruntime.diagnostics import ArgumentError, Error
 from vfruntime.ir.graph import Parameter, Value
-from vfruntime.runnable import Runnable
+from vfruntime.runnable import Runnable, parse_ir
 from vfruntime.types import Kind
 
 _HELP = f"""values:
@@ -42,15 +42,14 @@ def load_call(options: argparse.Namespace) -> tuple[Runnable, tuple[Any, ...]]:
     """The chosen specialisation, and one argument for each of its `parameters`."""
     target, texts = _load_target(options.target), parse_assignments(options.values)
     graph = _specialize(target, texts)
-    defaults = _defaults(target)
+    defaults = target.interface.defaults if isinstance(target, Kernel) else {}
     wanted = [
         name
         for parameter in graph.parameters
         if parameter.name not in defaults or _is_given(parameter, texts)
         for name in _names(parameter)
     ]
-    if missing := [name for name in wanted if name not in texts]:
-        raise ArgumentError(f"`{graph.name}` also needs {' '.join(f'{name}=...' for name in missing)}")
+    _require(graph.name, wanted, texts)
     return graph, tuple(
         _argument(parameter, texts) if _is_given(parameter, texts) else defaults[parameter.name]
         for parameter in graph.parameters
@@ -72,9 +71,7 @@ def parse_assignments(items: list[str]) -> dict[str, str]:
 
 def _load_target(target: str) -> Kernel | Runnable:
     if target.endswith(".ir"):
-        from vfcompile import parse_ir
-
-        return parse_ir(Path(target).read_text(encoding="utf-8-sig", errors="replace"))
+        return parse_ir(Path(target).read_text(encoding="utf-8-sig", errors="replace"), target)
     file, _, name = (target, "", "") if target.endswith(".py") else target.rpartition(":")
     if not file.endswith(".py"):
         raise ArgumentError(f"expected FILE.py:KERNEL or FILE.ir, not `{target}`")
@@ -99,12 +96,12 @@ def _execute(path: Path) -> dict[str, Any]:
         spec.loader.exec_module(module)
     except Error:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise Error(_describe_failure(path, str(spec.origin), error)) from error
     return vars(module)
 
 
-def _describe_failure(path: Path, origin: str, error: Exception) -> str:
+def _describe_failure(path: Path, origin: str, error: BaseException) -> str:
     import traceback
 
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == origin]
@@ -113,29 +110,39 @@ def _describe_failure(path: Path, origin: str, error: Exception) -> str:
 
 
 def _specialize(target: Kernel | Runnable, texts: dict[str, str]) -> Runnable:
-    graph = target.specialize(**_hints(texts)) if isinstance(target, Kernel) else target
+    graph = target.specialize(**_hints(target, texts)) if isinstance(target, Kernel) else target
     known = [name for parameter in graph.parameters for name in _names(parameter)]
+    structs = [parameter.name for parameter in graph.parameters if parameter.struct]
     for name in texts:
-        if name not in known and ("." in name or graph is target):
+        # A kernel has already refused the other names that it does not know.
+        if name not in known and ("." in name or name in structs or graph is target):
             raise ArgumentError(f"`{graph.name}` has no `{name}`; it takes {', '.join(known)}")
     return graph
 
 
-def _hints(texts: dict[str, str]) -> dict[str, object]:
+def _hints(kernel: Kernel, texts: dict[str, str]) -> dict[str, object]:
     """What can be read before the parameters' types are known: literals, and arrays that have a dtype."""
-    hints: dict[str, object] = {}
-    for name, text in texts.items():
-        if names_its_dtype(text):
-            if (array := parse_array(name, text)).dtype.type is not np.void:
-                hints[name] = array
-        elif "." not in name:
-            hints[name] = parse_literal(text)
-    return hints
+    interface = kernel.interface
+    arrays = {
+        formal.name
+        for formal in interface.signature.formals
+        if isinstance(formal.annotation, Pattern) and formal.annotation.kind is Kind.POINTER
+    }
+    literals = {name: parse_literal(text) for name, text in texts.items() if name not in arrays and "." not in name}
+    typed = {name: parse_array(name, text) for name, text in texts.items() if name in arrays and names_its_dtype(text)}
+    typed = {name: array for name, array in typed.items() if array.dtype.type is not np.void}
+    needed = [interface.names[position] for position in interface.constant]
+    if not typed:
+        needed += [
+            variable.__name__ for variable in interface.signature.type_variables if variable not in interface.given
+        ]
+    _require(interface.name, [name for name in needed if name not in interface.defaults], texts)
+    return {**literals, **typed}
 
 
-def _defaults(target: Kernel | Runnable) -> dict[str, object]:
-    parameters = inspect.signature(target).parameters.values() if isinstance(target, Kernel) else ()
-    return {parameter.name: parameter.default for parameter in parameters if parameter.default is not parameter.empty}
+def _require(kernel: str, names: list[str], texts: dict[str, str]) -> None:
+    if missing := [name for name in names if name not in texts]:
+        raise ArgumentError(f"`{kernel}` also needs {' '.join(f'{name}=...' for name in missing)}")
 
 
 def _names(parameter: Parameter) -> list[str]:
