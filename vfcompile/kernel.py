@@ -12,7 +12,9 @@ from vfcompile.guards import Guards, constant_key
 from vfcompile.language import as_tuple, capture
 from vfruntime.diagnostics import ArgumentError
 from vfruntime.enums import Ctrl, Settings
+from vfruntime.machine import bind
 from vfruntime.runnable import Runnable
+from vfruntime.shortcuts import Shortcuts
 
 if TYPE_CHECKING:
     from vfcompile.frontend.interface import Interface
@@ -39,7 +41,7 @@ class Specialisation:
             warn_of_hazards(self.graph)
 
 
-class Kernel:
+class Kernel(Shortcuts):
     """A vector function. It is compiled on first use, once for each choice of its types and `Const` arguments.
 
     Threads may share it: two that compile at once only repeat the work.
@@ -55,6 +57,7 @@ class Kernel:
         templates: tuple[Any, ...] = (),
         compiled: dict[Hashable, Specialisation] | None = None,
     ) -> None:
+        super().__init__()
         update_wrapper(self, source.function)
         self.source = source
         self.settings = settings
@@ -76,11 +79,19 @@ class Kernel:
             self._subscripted[key] = chosen
         return self._subscripted[key]
 
-    def __call__(self, /, *args: Any, **kwargs: Any) -> None:
+    def _call_checked(self, /, *args: Any, **kwargs: Any) -> None:
         """Run as native vector code, in place."""
-        chosen, arguments = self.select(args, kwargs)
+        chosen, run_time = self.select(args, kwargs)
+        graph, guards = chosen.graph, chosen.guards
         chosen.warn_once()
-        chosen.graph(*arguments)
+        if graph.prints:
+            graph.interpret(*run_time)
+            return
+        arguments = bind(graph, run_time)
+        from vfruntime.native import Call
+
+        call = Call(self.interface.names, args, kwargs, arguments, constant_key, guards.items, guards.attributes)
+        self._run_and_remember(graph.compiled, call)
 
     def interpret(self, /, *args: Any, **kwargs: Any) -> None:
         """Run on the NumPy interpreter, in place."""
@@ -152,7 +163,7 @@ class Kernel:
         chosen = self._compiled.get(key)
         if chosen is None or not chosen.guards.hold():
             graph, guards = compile_kernel(self.source, self.settings, bindings)
-            chosen = self._compiled[key] = Specialisation(Runnable.of(graph), guards)
+            chosen = self._compiled[key] = Specialisation(Runnable(graph), guards)
         return chosen
 
     def _with_options(

@@ -38,7 +38,9 @@ class DType:
         return as_dtype, (self.name,)
 
     def __call__(self, value: Any) -> Any:
-        """In a kernel, a conversion as in C. On the host, a NumPy scalar."""
+        """A conversion as in C, so an integer wraps. On the host it gives a NumPy scalar."""
+        if self.is_integer and isinstance(value, int):
+            value = self.elem.decode(self.elem.encode(value))
         return self.dtype.type(value)
 
     @property

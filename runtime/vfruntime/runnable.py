@@ -9,6 +9,7 @@ from vfruntime.diagnostics import ArgumentError
 from vfruntime.ir.graph import Graph
 from vfruntime.isa.spec import Effect
 from vfruntime.machine import bind, in_order
+from vfruntime.shortcuts import Shortcuts
 
 if TYPE_CHECKING:
     from vfruntime.analysis import Report, Trace
@@ -16,12 +17,12 @@ if TYPE_CHECKING:
     from vfruntime.timing import Schedule
 
 
-class Runnable(Graph):
+class Runnable(Graph, Shortcuts):
     """The op-graph of one specialisation of a kernel. Call it with the kernel's run-time arguments."""
 
-    @classmethod
-    def of(cls, graph: Graph) -> Runnable:
-        return cls(graph.name, graph.parameters, graph.body, graph.settings, graph.span)
+    def __init__(self, graph: Graph) -> None:
+        Graph.__init__(self, graph.name, graph.parameters, graph.body, graph.settings, graph.span)
+        Shortcuts.__init__(self)
 
     def __str__(self) -> str:
         """The text that `parse_ir` reads."""
@@ -51,13 +52,16 @@ class Runnable(Graph):
 
         return Compiled(self)
 
-    def __call__(self, /, *args: Any, **kwargs: Any) -> None:
+    def _call_checked(self, /, *args: Any, **kwargs: Any) -> None:
         """Run as native vector code, in place."""
         if self.prints:
             self.interpret(*args, **kwargs)
-        else:
-            arguments = bind(self, args, kwargs)
-            self.compiled.run(arguments)
+            return
+        arguments = bind(self, args, kwargs)
+        from vfruntime.native import Call
+
+        names = [parameter.name for parameter in self.parameters]
+        self._run_and_remember(self.compiled, Call(names, args, kwargs, arguments))
 
     def interpret(self, /, *args: Any, **kwargs: Any) -> None:
         """Run on the NumPy interpreter, in place."""
@@ -91,4 +95,4 @@ def parse_ir(text: str, file: str = "<ir>") -> Runnable:
 
     if not isinstance(text, str):
         raise ArgumentError(f"IR text must be a str, not {type(text).__name__}")
-    return Runnable.of(parse(text, file))
+    return Runnable(parse(text, file))

@@ -31,10 +31,11 @@ Guard = tuple[Any, str, Any]
 class Call(NamedTuple):
     """A call that was found to be right, as the example for others like it."""
 
-    given: Mapping[str, Any]  # by parameter name, positional arguments first. Any that the graph lacks is a constant.
-    keywords: Sequence[str]
+    names: Sequence[str]  # of the function's parameters. Any that the graph lacks is a constant.
+    args: Sequence[Any]
+    kwargs: Mapping[str, Any]
     arguments: Arguments  # as bound, defaults included
-    same_constant: Callable[[Any, Any], bool]
+    constant_key: Callable[[Any], object] = id  # equal for constants that compile alike
     items: Sequence[Guard] = ()  # (dict, key, value) that must still hold
     attributes: Sequence[Guard] = ()  # (object, name, value)
 
@@ -83,10 +84,11 @@ class Compiled:
 
         There is none for a call with a value that only Python can read, such as a tensor.
         """
-        table, positions = CallTable(), {name: k for k, name in enumerate(call.given)}
+        given = {**dict(zip(call.names, call.args, strict=False)), **call.kwargs}
+        table, positions = CallTable(), {name: k for k, name in enumerate(given)}
         buffers, words = iter(range(self._arrays)), iter(range(2 * self._arrays, self._words))
         for name, values, struct, _ in self.graph.parameters:
-            position, example = positions.pop(name, None), call.given.get(name)
+            position, example = positions.pop(name, None), given.get(name)
             if values and values[0].type.kind is Kind.POINTER:
                 if position is None or not isinstance(example, np.ndarray):
                     return None
@@ -94,21 +96,21 @@ class Compiled:
                 table.array((position, WHOLE), type(example), 2 * k, example.dtype, written=k in self._written)
                 continue
             if struct and position is not None:
-                table.struct(position, call.given[name])
+                table.struct(position, given[name])
             for item, (value, word) in enumerate(zip(values, words, strict=False)):
                 if position is None:
                     table.default(word, _bits(call.arguments.scalars[word - 2 * self._arrays]))
                     continue
-                place, field = ((position, item), call.given[name][item]) if struct else ((position, WHOLE), example)
+                place, field = ((position, item), given[name][item]) if struct else ((position, WHOLE), example)
                 if not _scalar_row(table, place, field, word, value.type.element):
                     return None
         for name, position in positions.items():
-            same = partial(_zero_if, partial(call.same_constant, call.given[name]))
-            table.converted((position, WHOLE), call.given[name], self._words, same)
+            same = partial(_zero_if_same, call.constant_key, call.constant_key(given[name]))
+            table.converted((position, WHOLE), given[name], self._words, same)
         for guards, is_item in ((call.items, True), (call.attributes, False)):
             for guard in guards:
                 table.guard(*guard, item=is_item)
-        return self._function(table, len(call.given) - len(call.keywords), call.keywords, miss)
+        return self._function(table, len(call.args), list(call.kwargs), miss)
 
     def _function(
         self, table: CallTable, positional: int, keywords: Sequence[str], miss: Callable[..., None]
@@ -141,8 +143,8 @@ def _refuse(*_: object) -> None:
     raise ArgumentError("these arguments were not bound to this graph")
 
 
-def _zero_if(holds: Callable[[Any], bool], value: object) -> int | None:
-    return 0 if holds(value) else None
+def _zero_if_same(key: Callable[[Any], object], expected: object, value: object) -> int | None:
+    return 0 if key(value) == expected else None
 
 
 def _scalar_row(table: CallTable, place: Place, example: object, word: int, dtype: DType) -> bool:
