@@ -1,0 +1,1 @@
+"""The rules that `check` applies to a run, one family of hazards to a module."""

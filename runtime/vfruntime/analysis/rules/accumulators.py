@@ -1,0 +1,78 @@
+"""A tail mask zeroes the inactive lanes of an accumulator, and with them what earlier iterations added."""
+
+from __future__ import annotations
+
+from vfruntime.analysis.flow import Flow, named, of_kind, reach
+from vfruntime.analysis.follower import Datum, Event, zeroes_inactive
+from vfruntime.analysis.marks import bits_of, defined
+from vfruntime.analysis.rule import Problem, Rule, Run
+from vfruntime.ir.graph import Op, Value
+from vfruntime.types import Kind
+
+_MERGING = ("Add", "Max", "Min")
+_COMBINING = (*_MERGING, "Sub", "Mul", "And", "Or", "Xor", "MulAddDst", "MulDstAdd", "Axpy")
+
+
+class ZeroedAccumulator(Rule):
+    """An accumulator is a register that a loop feeds back, or that one kind of op updates again and again."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self._fed_back = _fed_back(run.flow)
+
+    def watches(self, op: Op) -> bool:
+        return op in self._fed_back or op.instruction.name == "Duplicate" or bool(_updated_in_place(op))
+
+    def visit(self, event: Event) -> None:
+        op, result = event.op, event.outputs[0]
+        held = [event.inputs[index] for index in self._fed_back.get(op) or _updated_in_place(op)]
+        running = [datum for datum in held if datum.accumulated]
+        if zeroes_inactive(op):
+            for datum in running:
+                self._check(event, datum)
+        if running or op in self._fed_back or op.instruction.name == "Duplicate":
+            result.accumulated = event.active if zeroes_inactive(op) else True, op
+
+    def _check(self, event: Event, accumulator: Datum) -> None:
+        assert accumulator.accumulated is not None
+        op, (lanes, maker), active = event.op, accumulator.accumulated, event.active
+        name, before = op.instruction.name, maker.instruction.name
+        continues = op in self._fed_back or before == name or (before == "Duplicate" and name in ("Max", "Min"))
+        if not continues or 0 not in active.tobytes() or len(active) != len(accumulator.parts[0]):
+            return
+        lost = lanes & ~active & (bits_of(accumulator.parts[0]) != 0) & defined(accumulator)
+        message = f"the mask zeroes lanes of {named(op.results[0], 'the accumulator')} that hold a running value"
+        hint = f"keep them with `{name}[{op.attrs['T']}, MaskMergeMode.MERGING]`"
+        if name not in _MERGING:
+            hint = f"`{name}` has no MERGING mode: compute into another register, then `Move` it under the mask"
+        self.run.suspect(Problem("zeroed-accumulator", message, hint), event, lost)
+
+
+def _updated_in_place(op: Op) -> list[int]:
+    """The positions of the operands that are the variable to which the op assigns."""
+    if op.instruction.key not in _COMBINING or not op.results[0].name:
+        return []
+    return [index for index, value in enumerate(op.operands) if value.name == op.results[0].name]
+
+
+def _fed_back(flow: Flow) -> dict[Op, list[int]]:
+    """The lane-wise ops between a loop's carried register and its next value, and which operands lie on that path."""
+
+    def lanewise(op: Op) -> bool:
+        kinds = [value.type.kind for value in op.results]
+        return kinds == [Kind.REG] and not op.instruction.moves_lanes and op.instruction.name != "view"
+
+    def later(value: Value) -> list[Value]:
+        return flow.copies[value] + [op.results[0] for op in flow.users[value] if lanewise(op)]
+
+    def earlier(value: Value) -> list[Value]:
+        op = flow.source(value)
+        return flow.originals[value] if op is None else of_kind(op.operands, Kind.REG) if lanewise(op) else []
+
+    found: dict[Op, list[int]] = {}
+    for loop in flow.loops:
+        for carried in of_kind(loop.carried, Kind.REG):
+            path = reach([carried], later).keys() & reach([carried], earlier).keys()
+            for op in filter(None, map(flow.source, path)):
+                found[op] = [index for index, value in enumerate(op.operands) if value in path]
+    return found

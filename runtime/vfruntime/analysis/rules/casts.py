@@ -1,0 +1,117 @@
+"""Casts that saturate otherwise than asked, leave gaps in memory, or drop lanes."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from vfruntime.analysis.flow import Flow, of_kind
+from vfruntime.analysis.follower import Event
+from vfruntime.analysis.marks import bits_of, defined
+from vfruntime.analysis.rule import Problem, Rule, Run
+from vfruntime.enums import LoadDist, SatMode
+from vfruntime.ir.graph import Op, Value
+from vfruntime.isa.spec import Effect
+from vfruntime.types import Kind
+
+_CONVERSIONS = ("Cast", "MulsCast", "ExpSub")
+
+
+class SaturationOverridden(Rule):
+    def watches(self, op: Op) -> bool:
+        asks = op.instruction.key == "Cast" and op.attrs["cast_trait"].satMode is not SatMode.UNKNOWN
+        return asks and self.run.flow.graph.settings.ctrl.bit60
+
+    def visit(self, event: Event) -> None:
+        if self.run.wants("saturation-overridden", event):
+            settings = self.run.flow.graph.settings
+            obeying = settings._replace(ctrl=settings.ctrl._replace(bit60=False))
+            (changed,) = self.run.marks.rerun(event, settings=obeying)
+            message = f"CTRL bit 60 is set, so this Cast ignores its {event.op.attrs['cast_trait'].satMode!r}"
+            hint = "`@simd_vf(ctrl=vf.Ctrl(bit60=False))` obeys the trait; on the device, clear the bit before the call"
+            self.run.suspect(Problem("saturation-overridden", message, hint), event, changed)
+
+
+def _lanes(op: Op) -> tuple[int, int]:
+    """Of a conversion's source and of its result."""
+    return op.operand("a").type.lanes, op.results[0].type.lanes
+
+
+def _layout(op: Op) -> int:
+    return int((op.attrs["layout"] if "layout" in op.attrs else op.attrs["cast_trait"].layoutMode).value)
+
+
+def _keeps_layout(op: Op) -> bool:
+    """Whether the op works lane by lane on registers of one shape."""
+    shapes = {value.type.lanes for value in of_kind(op.operands + op.results, Kind.REG)}
+    made = [value.type.kind for value in op.results] == [Kind.REG]
+    return made and len(shapes) == 1 and not op.instruction.moves_lanes and Effect.LOAD not in op.variant.effects
+
+
+class StoredGaps(Rule):
+    """A narrowing cast fills every second or fourth lane, and a plain store writes the empty ones too."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        casts = (op for op in run.flow.ops if op.instruction.key in _CONVERSIONS and not op.variant.merging)
+        self._narrowing = {op for op in casts if _lanes(op)[0] < _lanes(op)[1]}
+
+    def watches(self, op: Op) -> bool:
+        return bool(self._narrowing) and (op in self._narrowing or _keeps_layout(op) or _stores_every_lane(op))
+
+    def visit(self, event: Event) -> None:
+        casts = [datum.gaps for datum in event.of_kind(Kind.REG)]
+        if event.op in self._narrowing:
+            event.outputs[0].gaps = event.op
+        elif Effect.STORE in event.op.variant.effects:
+            if casts[0] and event.transfers and self.run.wants("cast-layout", event):
+                self._check_store(event, casts[0])
+        elif casts and all(cast and casts[0] and _layout(cast) == _layout(casts[0]) for cast in casts):
+            event.outputs[0].gaps = casts[0]
+
+    def _check_store(self, event: Event, cast: Op) -> None:
+        sources, lanes = _lanes(cast)
+        size, ratio = cast.results[0].type.element.size, lanes // sources
+        written = np.unique(event.transfers[0].lanes * event.transfers[0].width // size)
+        gaps = written[written % ratio != _layout(cast)]
+        if len(gaps) and event.transfers[0].width <= size:
+            dist = f"DIST_PACK{'4' if ratio == 4 else ''}_B{8 * size * ratio}"
+            message = f"this stores the empty lanes of a narrowing cast, which fills one lane in {ratio}"
+            hint = f"cast to RegLayout.ZERO and store with `StoreDist.{dist}`, or merge a cast of each layout with `Or`"
+            self.run.report(Problem("cast-layout", message, hint, [(cast.span, "cast here")]), event, gaps)
+
+
+def _stores_every_lane(op: Op) -> bool:
+    plain = "dist" not in op.attrs or op.attrs["dist"].name.startswith("DIST_NORM")
+    contiguous = op.instruction.name in ("StoreAlign", "Store", "StoreUnAlign") and "dataMode" not in op.attrs
+    return contiguous and plain and bool(of_kind(op.operands, Kind.REG))
+
+
+class DroppedLanes(Rule):
+    """A widening cast reads every second or fourth lane, and nothing reads the others of a plainly loaded register."""
+
+    def watches(self, op: Op) -> bool:
+        if op.instruction.key != "Cast" or _lanes(op)[0] <= _lanes(op)[1]:
+            return False
+        source, flow = op.operand("a"), self.run.flow
+        readers = flow.readers(source)
+        alone = all(reader.instruction.key == "Cast" and _lanes(reader) == _lanes(op) for reader in readers)
+        return alone and {_layout(reader) for reader in readers} == {0} and _loaded_whole(flow, source)
+
+    def visit(self, event: Event) -> None:
+        if not self.run.wants("cast-layout", event):
+            return
+        sources, lanes = _lanes(event.op)
+        source, ratio = event.input("a"), sources // lanes
+        held = ((bits_of(source.parts[0]) != 0) & defined(source)).reshape(lanes, ratio)
+        if (dropped := held[:, 1:].any(axis=1) & event.active[::ratio]).any():
+            dist = f"DIST_UNPACK{'4' if ratio == 4 else ''}_B{8 * event.op.attrs['U'].size}"
+            message = f"this cast reads one lane in {ratio} of what was loaded, and nothing reads the others"
+            hint = f"load with `LoadDist.{dist}`, or cast once for each RegLayout"
+            self.run.suspect(Problem("cast-layout", message, hint), event, dropped)
+
+
+def _loaded_whole(flow: Flow, register: Value) -> bool:
+    op = flow.source(register)
+    while op and _keeps_layout(op) and (sources := of_kind(op.operands, Kind.REG)) and len(flow.users[sources[0]]) == 1:
+        op = flow.source(sources[0])
+    return op is not None and op.instruction.name == "LoadAlign" and op.attrs.get("dist") is LoadDist.DIST_NORM

@@ -1,0 +1,64 @@
+"""The count of an UpdateMask runs out too early, or not at all."""
+
+from __future__ import annotations
+
+from vfruntime.analysis.flow import named
+from vfruntime.analysis.follower import Datum, Event
+from vfruntime.analysis.rule import Problem, Rule, Run
+from vfruntime.ir.graph import Op
+from vfruntime.isa.spec import Effect
+from vfruntime.types import Kind
+
+
+class Counts(Rule):
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self._remaining: dict[Datum, Event] = {}  # counts that no op has read, by the UpdateMask that left them
+        self._latest_with: dict[int, int] = {}  # the number of the last UpdateMask that started from each count
+        self._followers: dict[Datum, list[tuple[int, int]]] = {}  # for their masks, the place after each store
+        self._starts: set[tuple[int, int]] = set()  # of every store
+        self._counters = {op for op in run.flow.ops if op.instruction.key == "UpdateMask"}
+        self._readers = {reader for op in self._counters for reader in run.flow.readers(op.results[1])}
+
+    def watches(self, op: Op) -> bool:
+        stores = bool(op.variant.effects & (Effect.STORE | Effect.SCALAR_STORE))
+        return op in self._counters or op in self._readers or (stores and bool(self._counters))
+
+    def visit(self, event: Event) -> None:
+        for datum in event.inputs:
+            if earlier := self._remaining.pop(datum, None):
+                del self._followers[earlier.outputs[0]]
+        if event.op in self._counters:
+            self._update(event)
+        elif event.transfers and len(offsets := event.transfers[0].offsets):
+            buffer, width = event.transfers[0].buffer, event.transfers[0].width
+            self._starts.add((buffer, int(offsets[0])))
+            for mask in event.of_kind(Kind.MASK):
+                if mask in self._followers:
+                    self._followers[mask].append((buffer, int(offsets[-1]) + width))
+
+    def _update(self, event: Event) -> None:
+        (count,), (mask, left) = event.inputs, event.outputs
+        self._latest_with[int(count.parts[0])] = event.number
+        if not count.parts[0] and count.counted and event.loop_run not in (0, count.counted[1]):
+            message = f"{named(event.op.operands[0], 'the count')} was used up before this loop, so every mask is empty"
+            related = [(count.counted[0].span, "used up here")] * (count.counted[0] is not event.op)
+            self.run.report(Problem("empty-mask", message, "give each pass its own copy of the count", related), event)
+        left.counted = event.op, event.loop_run
+        if left.parts[0] and event.loop_run and self.run.flow.copies[event.op.results[1]]:
+            self._remaining[left] = event
+            self._followers[mask] = []
+
+    def finish(self) -> None:
+        for left, event in self._remaining.items():
+            count = int(left.parts[0])
+            if self._latest_with.get(count, 0) < event.number and self._leaves_room(self._followers[event.outputs[0]]):
+                name = named(event.op.results[1], "the count")
+                message = f"the loop ends with {count} of {name} left over, so as many elements are not processed"
+                hint = "repeat `vf.CeilDivision(count, vf.lanes(T))` times"
+                self.run.report(Problem("count-left-over", message, hint), event)
+
+    def _leaves_room(self, ends: list[tuple[int, int]]) -> bool:
+        """False if each store under the last mask filled its array, or another store went on from there."""
+        arrays = self.run.arguments.arrays
+        return not ends or any(end < arrays[buffer].size and (buffer, end) not in self._starts for buffer, end in ends)

@@ -1,0 +1,80 @@
+"""A mask made for wide lanes enables only some of the narrow lanes of an op."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from vfruntime.analysis.flow import named, of_kind
+from vfruntime.analysis.follower import Event, mask_step
+from vfruntime.analysis.marks import bits_of
+from vfruntime.analysis.rule import Problem, Rule, Run
+from vfruntime.ir.graph import Op
+from vfruntime.isa.spec import Effect
+from vfruntime.numpy_memory import Array
+from vfruntime.types import Kind
+
+_LOGIC = ("And", "Or", "Xor", "Not", "Move", "Select")
+_MAKERS = ("CreateMask", "UpdateMask", "Compare", "Compares")
+
+
+class MaskWidth(Rule):
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self._made = {op: _made_step(op) for op in run.flow.ops if op.instruction.name in _MAKERS}
+        widest = max(self._made.values(), default=0)
+        self._steps = {op: step for op in run.flow.ops if (step := mask_step(op)) and step < widest and _obeys_mask(op)}
+
+    def watches(self, op: Op) -> bool:
+        return bool(self._steps) and (op in self._steps or op in self._made or _is_logic(op))
+
+    def visit(self, event: Event) -> None:
+        op = event.op
+        if op in self._steps:
+            self._check(event, self._steps[op])
+        if op in self._made:
+            event.outputs[0].mask_width = self._made[op], op
+        elif _is_logic(op):
+            widths = [datum.mask_width for datum in event.inputs[: max(len(event.inputs) - 1, 1)]]
+            if known := [width for width in widths if width]:
+                event.outputs[0].mask_width = (max if op.instruction.name == "And" else min)(known, key=lambda w: w[0])
+
+    def _check(self, event: Event, step: int) -> None:
+        mask = event.input("mask")
+        if mask.mask_width is None or mask.mask_width[0] <= step or not self.run.wants("mask-width", event):
+            return
+        made, maker = mask.mask_width
+        bits = mask.parts[0]
+        skipped = (np.repeat(bits[::made], made) & ~bits)[::step]
+        # Lanes that are zero in every source are the gaps of an unpacking load or a narrowing cast.
+        sources = [datum.parts[0] for datum in event.of_kind(Kind.REG) if len(datum.parts[0]) == len(skipped)]
+        if sources:
+            skipped = skipped & np.any([bits_of(source) for source in sources], axis=0)
+        if not skipped.any():
+            return
+        name = named(event.op.operand("mask"), "the mask")
+        message = f"{name} is for {8 * made}-bit lanes, so it skips some of these {8 * step}-bit lanes"
+        hint = f"make a mask for a {8 * step}-bit type, or `Pack` this one"
+        problem = Problem("mask-width", message, hint, [(maker.span, "made here")])
+        if event.op.variant.effects & (Effect.LOAD | Effect.STORE):
+            self.run.report(problem, event, np.flatnonzero(skipped))
+        else:
+            self.run.suspect(problem, event, self._changed(event, bits | np.repeat(skipped, step)))
+
+    def _changed(self, event: Event, wider: Array) -> Array:
+        mask = event.input("mask")
+        operands = [part for datum in event.inputs for part in ([wider] if datum is mask else datum.parts)]
+        return self.run.marks.rerun(event, operands)[0]
+
+
+def _obeys_mask(op: Op) -> bool:
+    """Squeeze under a wide mask is a way to pack, and these stores ignore their mask or drop the skipped lanes."""
+    dist = op.attrs["dist"].name if "dist" in op.attrs else "DIST_NORM"
+    return dist.startswith("DIST_NORM") and op.instruction.name not in ("Squeeze", "Unsqueeze", "GatherB")
+
+
+def _made_step(op: Op) -> int:
+    return next(param for param in op.variant.results if param.kind is Kind.MASK).lanes_type(op.attrs).mask_step
+
+
+def _is_logic(op: Op) -> bool:
+    return op.instruction.name in _LOGIC and bool(of_kind(op.results, Kind.MASK)) and not of_kind(op.results, Kind.REG)
