@@ -80,7 +80,7 @@ def interpret(graph: Graph, arguments: Arguments, observer: Observer | None = No
     with np.errstate(all="ignore"):
         run.all()
     for op, iteration, (fault, *details) in run.warnings.values():
-        warn(graph, arguments, fault, op.span, iteration, *details)
+        warn(graph, arguments.sizes, fault, op.span, iteration, *details)
 
 
 class _Step(NamedTuple):
@@ -125,10 +125,14 @@ class _Plan:
     def _step(self, node: Node) -> _Step:
         function = compile_program(node.variant.program(self.settings)) if isinstance(node, Op) else None
         operands = self._use(node.operands)
-        # With fewer than two items, only a slice makes `itemgetter` give a sequence.
-        items = operands if len(operands) > 1 else [slice(*operands, operands[0] + 1) if operands else slice(0)]
         blocks = list(map(self._block, node.regions))
-        return _Step(function, itemgetter(*items), self._define(node.results), operands, node, blocks)
+        return _Step(function, _fetcher(operands), self._define(node.results), operands, node, blocks)
+
+
+def _fetcher(slots: Sequence[int]) -> Callable[[list[Any]], Sequence[Any]]:
+    if len(slots) > 1:
+        return itemgetter(*slots)
+    return itemgetter(slice(slots[0], slots[0] + 1) if slots else slice(0))  # only a slice gives a sequence
 
 
 _plans: WeakKeyDictionary[Graph, _Plan] = WeakKeyDictionary()
@@ -176,7 +180,7 @@ class _Run:
 
     def error(self, node: Node, trap: Trap) -> Exception:
         fault, *details = trap.failure
-        return execution_error(self.graph, self.arguments, fault, node.span, self.iteration, *details)
+        return execution_error(self.graph, self.arguments.sizes, fault, node.span, self.iteration, *details)
 
     def note_events(self, step: _Step) -> None:
         """After a load that left its array, or an `expect` that failed."""
@@ -276,8 +280,9 @@ class _ObservedRun(_Run):
         self.values[step.results] = results
         warnings = []
         if memory.eventful:
+            sizes = self.arguments.sizes
             for fault, *details in memory.failures:
-                warnings.append((fault, describe(self.graph, self.arguments, fault, op.span, self.iteration, *details)))
+                warnings.append((fault, describe(self.graph, sizes, fault, op.span, self.iteration, *details)))
             memory.failures.clear()
             memory.eventful = False
             if self.observer.checks_sources:

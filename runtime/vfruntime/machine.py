@@ -45,11 +45,15 @@ class Arguments(NamedTuple):
     arrays: tuple[Array, ...]
     scalars: tuple[Any, ...]
 
+    @property
+    def sizes(self) -> list[int]:
+        return [array.size for array in self.arrays]
+
     def copy(self) -> Arguments:
         """The same values in new memory, where arrays that overlapped still do."""
         copies = list(self.arrays)
         starts = [array.ctypes.data for array in self.arrays]
-        for low, high, members in _overlapping(starts, [array.size for array in self.arrays]):
+        for low, high, members in _overlapping(starts, self.sizes):
             shared = np.empty(high - low, np.uint8)
             for index in members:
                 copies[index] = shared[starts[index] - low :][: self.arrays[index].size]
@@ -164,7 +168,7 @@ def _array_name(graph: Graph, buffer: int) -> str | None:
 
 def describe(
     graph: Graph,
-    arguments: Arguments,
+    sizes: Sequence[int],
     fault: Fault,
     span: Span,
     iteration: Sequence[int],
@@ -172,8 +176,8 @@ def describe(
     offset: int,
     value: int,
 ) -> Diagnostic:
-    """A fault's texts with its details filled in."""
-    size = 0 if buffer == NO_BUFFER else arguments.arrays[buffer].size
+    """A fault's texts with its details filled in. `sizes` has the bytes in each array."""
+    size = 0 if buffer == NO_BUFFER else sizes[buffer]
     details = {"array": _array_name(graph, buffer), "offset": offset, "size": size, "value": value}
     label = f"in iteration {', '.join(map(str, iteration))}" if len(iteration) else ""
     return Diagnostic(fault.message.format(**details), span, fault.hint.format(**details), label)
@@ -181,7 +185,7 @@ def describe(
 
 def execution_error(
     graph: Graph,
-    arguments: Arguments,
+    sizes: Sequence[int],
     fault: Fault,
     span: Span,
     iteration: Sequence[int],
@@ -189,7 +193,7 @@ def execution_error(
     offset: int,
     value: int,
 ) -> ExecutionError:
-    diagnostic = describe(graph, arguments, fault, span, iteration, buffer, offset, value)
+    diagnostic = describe(graph, sizes, fault, span, iteration, buffer, offset, value)
     address = None if buffer == NO_BUFFER else offset
     return ExecutionError(diagnostic, fault.code, iteration, _array_name(graph, buffer), address)
 
@@ -199,7 +203,7 @@ _warned: dict[Any, Any] = {}  # lets the default filter show each warning once
 
 def warn(
     graph: Graph,
-    arguments: Arguments,
+    sizes: Sequence[int],
     fault: Fault,
     span: Span,
     iteration: Sequence[int],
@@ -209,5 +213,5 @@ def warn(
 ) -> None:
     """Give a HazardWarning at the kernel's line, unless a comment there silences its code."""
     if not span.silences(fault.code):
-        diagnostic = describe(graph, arguments, fault, span, iteration, buffer, offset, value)
+        diagnostic = describe(graph, sizes, fault, span, iteration, buffer, offset, value)
         warnings.warn_explicit(diagnostic.draw(fault.code), HazardWarning, span.file, span.line, registry=_warned)

@@ -40,8 +40,9 @@ def _whole_number(name: str, argument: Any, dtype: DType) -> Any:
 
 
 def _rounded_number(name: str, argument: Any, dtype: DType) -> Any:
-    number = argument.item() if isinstance(argument, np.generic) and as_dtype(argument.dtype) else argument
-    if not isinstance(number, Complex if dtype.kind == "complex" else Real):
+    number: Any = argument.item() if isinstance(argument, np.generic) and as_dtype(argument.dtype) else argument
+    accepted: type = Complex if dtype.kind == "complex" else Real
+    if not isinstance(number, accepted):
         raise ArgumentError(f"`{name}` is {_shown(argument)}, but {dtype} takes a number")
     try:
         number = complex(number) if dtype.kind == "complex" else float(number)

@@ -15,7 +15,7 @@ from vfruntime.ir.printer import WORD
 from vfruntime.types import Kind, Type, pointer_type, register_type, scalar_type
 
 _T = TypeVar("_T")
-_STRING = r'"(?:[^"\\]|\\.)*+"'
+_STRING = r'"(?:[^"\\]|\\.)*+"?'  # one left open is still one token, or each quote in it would start a new scan
 _TOKEN = re.compile(rf"""%(?:[0-9]+|(?:{WORD}|{_STRING})(?:'[0-9]+)?)|{WORD}|[0-9]+|{_STRING}|#.*|\S""")
 _LINE = re.compile(r"^[^\S\n]*+[^\s#].*", re.MULTILINE)
 _LONGEST_QUOTED_LINE = 1000

@@ -44,7 +44,7 @@ def check_load_start(op: Context, at: Pointer, unless: Lanes | None = None) -> N
 
 def elements(op: Context, count: Lanes) -> Lanes:
     """The bytes in `count` elements of `T`."""
-    return count.to(I64) * op["T"].size
+    return count.to(I64) * int(op["T"].size)
 
 
 class Addressing(NamedTuple):
@@ -54,8 +54,6 @@ class Addressing(NamedTuple):
     templates: tuple[Template, ...]
     params: tuple[Param, ...]
     doc: str  # {pointer} is the pointer's name, and {unit} what a stride counts
-    example_templates: str = ""
-    example_argument: str = ""
 
     @property
     def access(self) -> Access:
@@ -72,6 +70,11 @@ class Addressing(NamedTuple):
         """The docstring of the semantics, then how the address is formed."""
         return f"{getdoc(semantics)}\n\n{self.doc.format(pointer=pointer, unit=unit)}"
 
+    def example(self, call: str) -> str:
+        """`call` has a `{}` for the extra template argument, and one for the extra argument."""
+        templates = "".join(f"{template.legal[0]!r}, " for template in self.templates)
+        return call.format(templates, "".join(f", {param.name}" for param in self.params))
+
     def key(self, name: str, form: str = "") -> str:
         return ".".join(filter(None, (name, form, self.suffix)))
 
@@ -82,18 +85,14 @@ POST_UPDATE = Addressing(
     (UPDATE_ONLY,),
     (scalar("stride", int32),),
     "The address is `{pointer}`, and that variable then moves by `stride` {unit}, which may be zero or negative.",
-    "PostLiteral.POST_MODE_UPDATE, ",
-    ", stride",
 )
-INDEXED = Addressing(
-    "addr", (), (ADDRESS_REGISTER,), "The address is `{pointer}` plus the bytes of `offset`.", "", ", offset"
-)
+INDEXED = Addressing("addr", (), (ADDRESS_REGISTER,), "The address is `{pointer}` plus the bytes of `offset`.")
 ADDRESSINGS = (PLAIN, POST_UPDATE, INDEXED)
 
 
 def _create_address(op: Context, *operands: Lanes) -> Lanes:
     terms = [index.to(U32) * stride for index, stride in zip(operands[::2], operands[1::2], strict=True)]
-    return sum(terms[1:], terms[0]) * op["T"].size
+    return sum(terms[1:], terms[0]) * int(op["T"].size)
 
 
 def _address_register(depth: int) -> None:

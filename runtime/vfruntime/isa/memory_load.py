@@ -137,7 +137,7 @@ def _enter(form: str, addressing: Addressing) -> None:
         addressing.document(read, "src", "bytes" if form == "mask" else "elements of `T`"),
         effects=Effect.LOAD,
         check=_check_pair,
-        example=example.format(addressing.example_templates, addressing.example_argument),
+        example=addressing.example(example),
     )
 
 

@@ -108,7 +108,7 @@ def _enter_single(addressing: Addressing) -> None:
         addressing.document(_one_register, "dst", "elements of `T`") + (pair_note if addressing is POST_UPDATE else ""),
         effects=Effect.STORE,
         check=_check_wide,
-        example=f"StoreAlign[float32, {addressing.example_templates}StoreDist.DIST_NORM](dst, x{addressing.example_argument}, mask)",
+        example=addressing.example("StoreAlign[float32, {}StoreDist.DIST_NORM](dst, x{}, mask)"),
     )
 
 
@@ -129,7 +129,7 @@ def _enter_dual(addressing: Addressing) -> None:
         semantics,
         addressing.document(semantics, "dst"),
         effects=Effect.STORE,
-        example=f"StoreAlign[float32, StoreDist.DIST_INTLV_B32](dst, even, odd{addressing.example_argument}, mask)",
+        example=addressing.example("StoreAlign[float32, {}StoreDist.DIST_INTLV_B32](dst, even, odd{}, mask)"),
     )
 
 
@@ -154,7 +154,7 @@ def _enter_mask(addressing: Addressing) -> None:
         semantics,
         addressing.document(semantics, "dst", "bytes"),
         effects=Effect.STORE,
-        example=f"StoreAlign[uint32, {addressing.example_templates}MaskDist.DIST_NORM](dst, m{addressing.example_argument})",
+        example=addressing.example("StoreAlign[uint32, {}MaskDist.DIST_NORM](dst, m{})"),
     )
 
 

@@ -25,7 +25,7 @@ from vfruntime.types import REGISTER_BYTES, Kind, StoreStream
 
 BROKEN_STREAM = Fault(
     "broken-stream",
-    "this is at byte {offset} of `{array}`, but its unaligned register holds bytes of a stream that ends at byte {value}",
+    "this is at byte {offset} of `{array}`, but the unaligned register holds a stream that ends at byte {value}",
     "continue or flush a stream exactly where it ends, and call StoreUnAlignPost before starting another",
 )
 COUNT_TOO_LARGE = Fault(
