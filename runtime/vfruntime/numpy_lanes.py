@@ -67,7 +67,6 @@ _EXPRESSIONS = {
 _FLOAT_EXPRESSIONS = {"div": "{0} / {1}", "min": "math.float_minimum({0}, {1})", "max": "math.float_maximum({0}, {1})"}
 _SCALAR_EXPRESSIONS = {
     "select": "{1} if {0} else {2}",
-    "view": "{0}.view({dtype})",
     "min": "{0} if {0} < {1} else {1}",
     "max": "{1} if {0} < {1} else {0}",
 }
@@ -212,6 +211,8 @@ def _without_unused(picks: _Picks) -> _Picks:
 def _template(node: Lanes) -> str:
     if node.elem.kind == "f" and node.prim in _FLOAT_EXPRESSIONS:
         return _FLOAT_EXPRESSIONS[node.prim]
+    if node.prim == "view" and node.count == node.args[0].count:
+        return "{0}.view({dtype})"
     if node.count:
         return _EXPRESSIONS[node.prim]
     if node.prim == "convert" and "f" not in (node.elem.kind, node.args[0].elem.kind):

@@ -12,7 +12,9 @@ import numpy as np
 
 from vfruntime.lanes import Elem
 
-_SMALLEST_NORMAL = np.finfo(np.float32).smallest_normal
+_SMALLEST_NORMAL = np.array(2.0**-126, np.float32)
+_BELOW_ANY_TIE = np.array((1 << 28) - 1)  # these bits of a float64 are zero if it is halfway between two float32s
+_UNSIGNED = {size: np.dtype(f"u{size}") for size in (1, 2, 4, 8)}
 
 
 @cache
@@ -22,12 +24,12 @@ def numpy_type(elem: Elem) -> np.dtype[Any]:
 
 def from_bits(bits: Any, elem: Elem) -> Any:
     """The scalar that has these bits, or the vector for a sequence of them."""
-    return np.array(bits, f"u{elem.size or 1}").view(numpy_type(elem))[()]
+    return np.array(bits, _UNSIGNED[elem.size or 1]).view(numpy_type(elem))[()]
 
 
 def to_bits(value: Any) -> Any:
     """The same bits as unsigned integers."""
-    return value.view(f"u{value.itemsize}")
+    return value.view(_UNSIGNED[value.itemsize])
 
 
 def divide_integers(a: Any, b: Any) -> Any:
@@ -36,18 +38,27 @@ def divide_integers(a: Any, b: Any) -> Any:
     return np.where(b == 0, ~b, toward_zero)[()]
 
 
+def _any(lanes: Any) -> bool:
+    """Several times faster than `lanes.any()`, which lets rare cases cost little."""
+    return 1 in lanes.tobytes()
+
+
 def float_minimum(a: Any, b: Any) -> Any:
-    return np.where(a == b, (to_bits(a) | to_bits(b)).view(a.dtype), np.minimum(a, b))[()]
+    equal, smaller = a == b, np.minimum(a, b)
+    return np.where(equal, (to_bits(a) | to_bits(b)).view(a.dtype), smaller)[()] if _any(equal) else smaller
 
 
 def float_maximum(a: Any, b: Any) -> Any:
-    return np.where(a == b, (to_bits(a) & to_bits(b)).view(a.dtype), np.maximum(a, b))[()]
+    equal, larger = a == b, np.maximum(a, b)
+    return np.where(equal, (to_bits(a) & to_bits(b)).view(a.dtype), larger)[()] if _any(equal) else larger
 
 
 def fma(a: Any, b: Any, c: Any) -> Any:
     """The product is exact in float64. Rounding the sum to odd there makes the second rounding harmless."""
-    product, addend = a.astype(np.float64) * b, c.astype(np.float64)
+    product, addend = a.astype(np.float64) * b.astype(np.float64), c.astype(np.float64)
     total = product + addend
+    if np.count_nonzero(total.view(np.int64) & _BELOW_ANY_TIE) == total.size:
+        return total.astype(np.float32)
     rounded_addend = total - product
     error = (product - (total - rounded_addend)) + (addend - rounded_addend)
     inexact = abs(error) > 0
@@ -56,7 +67,8 @@ def fma(a: Any, b: Any, c: Any) -> Any:
 
 
 def flush(x: Any) -> Any:
-    return np.where(abs(x) < _SMALLEST_NORMAL, np.copysign(np.float32(0), x), x)[()]
+    tiny = abs(x) < _SMALLEST_NORMAL
+    return np.where(tiny, x * 0, x)[()] if _any(tiny) else x
 
 
 def canonical(x: Any, nan: Any) -> Any:

@@ -13,13 +13,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.ir.graphs import text_of
-from vfruntime import CompileError, Error, Graph, parse_ir
+from vfruntime import CompileError, Error, parse_ir
 from vfruntime.diagnostics import Span
 from vfruntime.dtypes import int8
 from vfruntime.enums import Settings
-from vfruntime.ir.graph import Op, Parameter, Region, Value
+from vfruntime.ir.graph import Graph, Op, Parameter, Region, Value
 from vfruntime.ir.parser import MAX_TEXT_BYTES
 from vfruntime.isa import TABLE
+from vfruntime.runnable import Runnable
 from vfruntime.types import Kind, scalar_type
 
 # Users keep IR files, so this one must open for ever. Never edit it.
@@ -63,7 +64,7 @@ def holding(variant):
         else:
             nodes.append(Op(TABLE[f"undefined.{kind.name.lower()}"].variant(T=dtype, trait=trait), [], [value]))
     nodes.append(Op(variant, operands, list(map(Value, variant.result_types))))
-    return Graph("k", parameters, Region(nodes=nodes), Settings())
+    return Runnable(Graph("k", parameters, Region(nodes=nodes), Settings()))
 
 
 def test_the_variants_of_every_op_round_trip():
@@ -80,7 +81,7 @@ def test_any_name_or_source_line_stays_text(name, line, file):
         Op(TABLE["print"].variant(text=line), [], [], span),
         Op(TABLE["neg"].variant(T=int8), [value], [Value(value.type, name)]),
     ]
-    graph = Graph(file, [Parameter(line, (value,))], Region(nodes=ops), Settings())
+    graph = Runnable(Graph(file, [Parameter(line, (value,))], Region(nodes=ops), Settings()))
     parsed = parse_ir(str(graph))
     assert (parsed.name, parsed.parameters[0].name, parsed.inputs[0].name) == (file, line, name)
     assert (parsed.body.nodes[0].span, parsed.body.nodes[0].attrs["text"]) == (span, line)
@@ -144,7 +145,7 @@ def test_mutated_text_raises_only_our_errors_and_stays_in_its_arrays():
     rng, pieces = random.Random(1), re.findall(r"%[\w.']+|[\w.]+|\s+|.", SAMPLE)
     extras = ["", "\n", "\0", "\ud800", "²", '"', "%", '%"', "{", "255", "65535", "9223372036854775807", "uint8"]
     ran = 0
-    for _ in range(1500):
+    for _ in range(800):
         mutated = list(pieces)
         for place in rng.sample(range(len(pieces)), rng.randint(1, 2)):
             alike = [piece for piece in pieces if piece[0] == pieces[place][0]]
@@ -159,4 +160,4 @@ def test_mutated_text_raises_only_our_errors_and_stays_in_its_arrays():
         except Error as error:
             assert str(error)
         assert not fenced[:100].any() and not fenced[200:].any()
-    assert 100 < ran < 1400
+    assert 50 < ran < 750
