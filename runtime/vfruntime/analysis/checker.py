@@ -16,7 +16,7 @@ from vfruntime.analysis.rules.casts import DroppedLanes, SaturationOverridden, S
 from vfruntime.analysis.rules.counts import Counts
 from vfruntime.analysis.rules.lanes import LaneValues, ScatterConflict, SignedShift, UnalignedBase
 from vfruntime.analysis.rules.masks import MaskWidth
-from vfruntime.analysis.rules.ordering import Ordering, Races
+from vfruntime.analysis.rules.ordering import Ordering, Overwrites
 from vfruntime.analysis.rules.sinks import report_sink
 from vfruntime.analysis.rules.streams import SqueezeState, StaleLoad, UnflushedStore
 from vfruntime.analysis.rules.wraps import ScalarOverflow
@@ -49,7 +49,7 @@ def check(graph: Graph, args: Sequence[Any]) -> Report:
 
 
 class _Checker(Follower):
-    def __init__(self, flow: Flow, arguments: Arguments, foreseen: dict[int, Races]) -> None:
+    def __init__(self, flow: Flow, arguments: Arguments, foreseen: Overwrites) -> None:
         super().__init__(flow.graph, arguments)
         self.run = Run(flow, self.arguments, Marks(flow.graph.settings, self.arguments), Findings())
         self.ordering, self._overflow = Ordering(self.run, foreseen), ScalarOverflow(self.run)

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from typing import TypeVar
 
 from vfruntime.ir.graph import For, Graph, If, Node, Op, Region, Value
 from vfruntime.types import Kind
+
+_Item = TypeVar("_Item", bound=Hashable)
 
 
 class Flow:
@@ -55,10 +58,6 @@ class Flow:
         node = self.producer.get(value)
         return node if isinstance(node, Op) else None
 
-    def sources(self, value: Value) -> list[Op]:
-        """Every op whose result this may be a copy of."""
-        return [op for original in reach([value], self.originals.__getitem__) if (op := self.source(original))]
-
     def readers(self, value: Value) -> list[Op]:
         """Every op that may read this or a copy of it."""
         return [op for copy in reach([value], self.copies.__getitem__) for op in self.users[copy]]
@@ -81,7 +80,7 @@ class Flow:
         return any(not isinstance(node, Op) or node.instruction.key == "load" for node in inside)
 
 
-def reach(roots: Iterable[Value], neighbours: Callable[[Value], Iterable[Value]]) -> dict[Value, None]:
+def reach(roots: Iterable[_Item], neighbours: Callable[[_Item], Iterable[_Item]]) -> dict[_Item, None]:
     """The roots and all that `neighbours` leads to, in the order found."""
     seen = dict.fromkeys(roots)
     stack = list(seen)

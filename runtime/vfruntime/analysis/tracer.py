@@ -171,7 +171,8 @@ class _Recorder(Follower):
 
 
 def _is_shown(op: Op) -> bool:
-    """Constants, declarations and unnamed scalar arithmetic show only as the operands of other steps."""
+    """Constants, declarations, and unnamed scalars and fixed masks show only as the operands of other steps."""
     if op.instruction.name in ("const", "undefined", "print"):
         return False
-    return op.instruction.name[0].isupper() or bool(op.variant.effects & ~Effect.FAULT) or bool(op.results[0].name)
+    plumbing = op.instruction.name.islower() or op.instruction.key == "CreateMask"
+    return not plumbing or bool(op.variant.effects & ~Effect.FAULT) or bool(op.results[0].name)

@@ -47,7 +47,7 @@ class MaskWidth(Rule):
         skipped = (np.repeat(bits[::made], made) & ~bits)[::step]
         # Lanes that are zero in every source are the gaps of an unpacking load or a narrowing cast.
         sources = [datum.parts[0] for datum in event.of_kind(Kind.REG) if len(datum.parts[0]) == len(skipped)]
-        if sources:
+        if sources and Effect.STORE not in event.op.variant.effects:
             skipped = skipped & np.any([bits_of(source) for source in sources], axis=0)
         if not skipped.any():
             return

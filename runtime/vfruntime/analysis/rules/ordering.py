@@ -34,21 +34,23 @@ class Access(NamedTuple):
     op: Op
     iteration: tuple[int, ...]
     number: int  # of its event
+    buffer: int
 
 
 Races: TypeAlias = dict[Access, Footprint]
+Overwrites: TypeAlias = dict[int, list[tuple[Access, Array]]]
 
 
 class Ordering(Rule):
-    """`overwritten` lists, by event number, the later stores that race with a load.
+    """`overwritten` lists, by event number, the later stores that race with a load, and for which offsets.
 
     They are found too late to follow the load's lanes, so a second run takes them as `foreseen`.
     """
 
-    def __init__(self, run: Run, foreseen: dict[int, Races]) -> None:
+    def __init__(self, run: Run, foreseen: Overwrites) -> None:
         super().__init__(run)
         self.foreseen = foreseen
-        self.overwritten: dict[int, Races] = defaultdict(dict)
+        self.overwritten: Overwrites = defaultdict(list)
         arrays = run.arguments.arrays
         written = [arrays[buffer] for buffer in written_arrays(run.flow.graph)]
         self._bases = {
@@ -85,14 +87,15 @@ class Ordering(Rule):
     def _access(self, event: Event, kind: MemType, after: int) -> int:
         after |= self._awaited[kind]
         if footprint := self._footprint(event):
-            access = Access(self._bits, kind, event.op, event.iteration, event.number)
+            access = Access(self._bits, kind, event.op, event.iteration, event.number, event.transfers[0].buffer)
             self._bits += 1
             races = self._races(access, footprint, after)
             self._judge(event, access, races)
             self._remember(access, footprint)
-            # Taking a store that raced as ordered from here on avoids reporting one mistake twice.
-            for other in (access, *(other for other in races if other.kind in STORES)):
-                after |= 1 << other.bit
+            after |= 1 << access.bit
+            # Going on as if the barrier were there avoids reporting one mistake twice.
+            for earlier in {other.kind for other in races}.intersection(STORES):
+                after |= self._issued[earlier]
         for same in SCALARS if kind in SCALARS else ():
             self._awaited[same] |= after
         self._issued[kind] |= after
@@ -127,18 +130,22 @@ class Ordering(Rule):
             self._pages[page][access.op, bits] = access, bits
 
     def _judge(self, event: Event, access: Access, races: Races) -> None:
-        if access.kind not in STORES:
-            for store, contested in (*races.items(), *self.foreseen.get(event.number, {}).items()):
-                self._doubt_load(event, self._problem(event, access, store), contested)
-            return
         for other, contested in races.items():
-            if other.kind in STORES:
-                self.run.report(self._problem(event, access, other), event)
+            if access.kind not in STORES:
+                self._doubt_load(event, access, other, self._offsets(access, contested))
+            elif other.kind in STORES:
+                self.run.report(self._problem(access, other), event)
             else:
-                self.overwritten[other.number][access] = contested
+                self.overwritten[other.number].append((access, self._offsets(other, contested)))
+        for store, offsets in self.foreseen.get(event.number, ()):
+            self._doubt_load(event, access, store, offsets)
 
-    def _problem(self, event: Event, access: Access, other: Access) -> Problem:
-        array = self.run.array_name(event.transfers[0].buffer)
+    def _offsets(self, load: Access, contested: Footprint) -> Array:
+        base = self._bases[load.buffer]
+        return np.concatenate([_set_bits(bits) + (page * _PAGE - base) for page, bits in contested.items()])
+
+    def _problem(self, access: Access, other: Access) -> Problem:
+        array = self.run.array_name(access.buffer)
         earlier, later = sorted((access, other))
         message, hint = describe_race(earlier.kind, later.kind, array, at_earlier=access is earlier)
         label = ", ".join(filter(None, (f"that {verb(other.kind)}", describe_place(other.iteration))))
@@ -146,18 +153,15 @@ class Ordering(Rule):
             return Problem("missing-barrier", message + _SAME_REGISTER, hint, [(other.op.span, label)], "note")
         return Problem("missing-barrier", message, hint, [(other.op.span, label)])
 
-    def _doubt_load(self, event: Event, problem: Problem, contested: Footprint) -> None:
+    def _doubt_load(self, event: Event, load: Access, store: Access, offsets: Array) -> None:
         """Load again with the contested bytes inverted: the lanes that change are those at risk."""
+        problem = self._problem(load, store)
         if not self.run.findings.wants(problem.code, event.op.span, problem.severity):
             return
         if event.op.results[0].type.kind is Kind.SCALAR:
             self.run.report(problem, event)
             return
-        buffer = event.transfers[0].buffer
-        array = self.run.arguments.arrays[buffer]
-        offsets = np.concatenate(
-            [_set_bits(bits) + (page * _PAGE - self._bases[buffer]) for page, bits in contested.items()]
-        )
+        array = self.run.arguments.arrays[load.buffer]
         array[offsets] ^= 0xFF
         changed = self.run.marks.rerun(event)
         array[offsets] ^= 0xFF
