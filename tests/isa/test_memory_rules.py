@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.ir.graphs import graph_of
-from vfruntime import ExecutionError, HazardWarning
+from vfruntime import CompileError, ExecutionError, HazardWarning
 from vfruntime.machine import ClearSpr, GetSpr, core_preserved
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -88,3 +88,20 @@ def test_blocks_that_collide_warn(execute):
     with pytest.warns(HazardWarning, match="block stride of 0"):
         array = execute("StoreAlign.block[T=int16, dataMode=DataCopyMode.DATA_BLOCK_COPY](%p, %x, %n, %m)")
     assert array.nonzero()[0].tolist() == list(range(16))
+
+
+@pytest.mark.parametrize(
+    ("op", "hint"),
+    [
+        ("LoadAlign[T=int64, dist=LoadDist.DIST_BLK]", "use LoadDist.DIST_NORM"),
+        ("LoadAlign[T=complex32, dist=LoadDist.DIST_BLK, trait=RegTrait.RegTraitNumTwo]", "use LoadDist.DIST_NORM"),
+        ("StoreAlign[T=int64, dist=StoreDist.DIST_PACK_B32]", "use StoreDist.DIST_NORM or StoreDist.DIST_PACK_B64"),
+        ("Gather[T=float32, U=float32, I=uint16]", "the index may be uint32"),
+        ("MaskGenWithRegTensor[T=half, offset=16]", "`offset` may be 0 to 15"),
+        ("LocalMemBar[src=MemType.SCALAR_LOAD, dst=MemType.VEC_LOAD]", "`dst` may be MemType.VEC_STORE"),
+    ],
+)
+def test_what_the_device_lacks_is_refused_with_what_it_has(op, hint):
+    with pytest.raises(CompileError) as error:
+        graph_of("", f"{op}()")
+    assert error.value.hint.endswith(hint)

@@ -2,13 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from inspect import getdoc
 from typing import NamedTuple
 
 from vfruntime.dtypes import ALL_DTYPES, int32, uint16, uint32
-from vfruntime.enums import PostLiteral
-from vfruntime.isa.spec import Access, Context, Instruction, Param, Semantics, Template, dtypes, option, scalar
+from vfruntime.enums import Choice, PostLiteral, RegTraitNumTwo
+from vfruntime.isa.spec import (
+    Access,
+    Attrs,
+    Context,
+    Illegal,
+    Instruction,
+    Param,
+    Semantics,
+    Template,
+    dtypes,
+    option,
+    scalar,
+)
 from vfruntime.lanes import I64, U32, Fault, Lanes, Pointer, const
 from vfruntime.types import Kind
 
@@ -45,6 +57,19 @@ def check_load_start(op: Context, at: Pointer, unless: Lanes | None = None) -> N
 def elements(op: Context, count: Lanes) -> Lanes:
     """The bytes in `count` elements of `T`."""
     return count.to(I64) * int(op["T"].size)
+
+
+def check_wide_dist(*for_64_bits: Choice) -> Callable[[Attrs], None]:
+    """A 64-bit type allows only these distributions, and a register pair only the first."""
+
+    def check(attrs: Attrs) -> None:
+        paired = attrs.get("trait") is RegTraitNumTwo
+        legal = for_64_bits[:1] if paired else for_64_bits
+        if (paired or attrs["T"].size == 8) and attrs["dist"] not in legal:
+            message = f"{'a register pair' if paired else attrs['T']} does not allow {attrs['dist']!r}"
+            raise Illegal(message, f"use {' or '.join(map(repr, legal))}", "dist")
+
+    return check
 
 
 class Addressing(NamedTuple):

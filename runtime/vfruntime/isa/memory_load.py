@@ -6,16 +6,22 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from vfruntime import lanes as L
-from vfruntime.enums import LoadDist, MaskDist, RegTraitNumTwo
-from vfruntime.isa.addressing import ADDRESSINGS, ANY_DTYPE, INDEXED, Addressing, check_load_start, require_aligned
+from vfruntime.enums import LoadDist, MaskDist
+from vfruntime.isa.addressing import (
+    ADDRESSINGS,
+    ANY_DTYPE,
+    INDEXED,
+    Addressing,
+    check_load_start,
+    check_wide_dist,
+    require_aligned,
+)
 from vfruntime.isa.spec import (
     DST,
     MAY_PAIR,
     Access,
-    Attrs,
     Context,
     Effect,
-    Illegal,
     Instruction,
     mask,
     option,
@@ -81,7 +87,8 @@ def _one_register(op: Context, at: Pointer) -> tuple[Lanes, ...]:
     - E2B: `M[j]` throughout the j-th block of 32 bytes, from 8 elements.
 
     The suffix of `dist`, not `T`, gives the size of these elements and lanes. The address must be a multiple of
-    32, or of the bytes read if those are fewer. A pair allows only NORM. Lanes from beyond the array are undefined.
+    32, or of the bytes read if those are fewer. A 64-bit type or a pair allows only NORM.
+    Lanes from beyond the array are undefined.
     """
     type_ = op.lanes_type("dst")
     elem = type_.element.elem
@@ -116,11 +123,6 @@ def _mask(op: Context, at: Pointer) -> tuple[Lanes, ...]:
     return (L.shuffle([bits], (k * bits.count // MASK_BITS for k in range(MASK_BITS))),)
 
 
-def _check_pair(attrs: Attrs) -> None:
-    if attrs.get("trait") is RegTraitNumTwo and attrs["dist"] is not LoadDist.DIST_NORM:
-        raise Illegal(f"a register pair cannot be loaded with {attrs['dist']!r}", "use LoadDist.DIST_NORM", "dist")
-
-
 def _enter(form: str, addressing: Addressing) -> None:
     read, dist, destinations, example = _FORMS[form]
 
@@ -136,7 +138,7 @@ def _enter(form: str, addressing: Addressing) -> None:
         semantics,
         addressing.document(read, "src", "bytes" if form == "mask" else "elements of `T`"),
         effects=Effect.LOAD,
-        check=_check_pair,
+        check=None if form else check_wide_dist(LoadDist.DIST_NORM),
         example=addressing.example(example),
     )
 

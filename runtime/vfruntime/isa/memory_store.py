@@ -12,10 +12,11 @@ from vfruntime.isa.addressing import (
     PLAIN,
     POST_UPDATE,
     Addressing,
+    check_wide_dist,
     elements,
     require_aligned,
 )
-from vfruntime.isa.spec import MAY_PAIR, Attrs, Context, Effect, Illegal, Instruction, Role, mask, option, pointer, reg
+from vfruntime.isa.spec import MAY_PAIR, Attrs, Context, Effect, Instruction, Role, mask, option, pointer, reg
 from vfruntime.lanes import BLOCK_BYTES, U32, Lanes, Pointer
 
 # The lanes that each distribution takes from the register, and what it writes for each.
@@ -75,15 +76,6 @@ def _pair_in_two_steps(op: Context, at: Pointer, src: Lanes, stride: Lanes, bits
     _write(op, at.plus(elements(op, first_step)), src[half:], active[half:])
 
 
-def _check_wide(attrs: Attrs) -> None:
-    dist = attrs["dist"]
-    if attrs.get("trait") is RegTraitNumTwo and dist is not StoreDist.DIST_NORM:
-        raise Illegal(f"a register pair cannot be stored with {dist!r}", "use StoreDist.DIST_NORM", "dist")
-    if attrs["T"].size == 8 and dist not in (StoreDist.DIST_NORM, StoreDist.DIST_PACK_B64):
-        hint = "use StoreDist.DIST_NORM or StoreDist.DIST_PACK_B64"
-        raise Illegal(f"{attrs['T']} cannot be stored with {dist!r}", hint, "dist")
-
-
 def _enter_single(addressing: Addressing) -> None:
     def semantics(op: Context, dst: Pointer, src: Lanes, *operands: Lanes) -> tuple[Pointer, ...]:
         at, moved = addressing.locate(dst, operands[:-1], op["T"].size)
@@ -107,7 +99,7 @@ def _enter_single(addressing: Addressing) -> None:
         semantics,
         addressing.document(_one_register, "dst", "elements of `T`") + (pair_note if addressing is POST_UPDATE else ""),
         effects=Effect.STORE,
-        check=_check_wide,
+        check=check_wide_dist(StoreDist.DIST_NORM, StoreDist.DIST_PACK_B64),
         example=addressing.example("StoreAlign[float32, {}StoreDist.DIST_NORM](dst, x{}, mask)"),
     )
 
