@@ -10,7 +10,7 @@ import numpy as np
 _ABSENT = object()
 
 
-def constant_key(value: Any) -> Hashable:
+def constant_key(value: Any) -> tuple[Any, ...]:
     """Equal for two values that compile alike: the same type and the same bits, so 1, True and 1.0 all differ."""
     if isinstance(value, float | complex | np.generic):
         return type(value), np.asarray(value).tobytes()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import inspect
 import sys
 from collections import ChainMap
 from collections.abc import Callable, Mapping
@@ -34,7 +35,7 @@ Resolver: TypeAlias = Callable[[str], Any]
 
 
 def name_of(unknown: Unknown) -> str:
-    return unknown.name if isinstance(unknown, ConstName) else unknown.__name__
+    return unknown.name if isinstance(unknown, ConstName) else str(unknown.__name__)
 
 
 class Pattern(NamedTuple):
@@ -202,6 +203,7 @@ class Signature(NamedTuple):
     type_variables: tuple[TypeVar, ...]
     mistakes: list[Diagnostic]
     returns: Pattern | None
+    python: inspect.Signature
 
     @property
     def constants(self) -> list[str]:
@@ -228,12 +230,13 @@ def signature_of(source: Source) -> Signature:
     with suppress(Mistake):  # anything but one run-time type, such as a tuple, is only documentation
         returns = interpret(function.__annotations__.get("return"), resolve)
     variables = _type_variables(source, formals)
-    return Signature(tuple(formals), variables, mistakes, returns if isinstance(returns, Pattern) else None)
+    returns = returns if isinstance(returns, Pattern) else None
+    return Signature(tuple(formals), variables, mistakes, returns, inspect.signature(function))
 
 
 def _outer(source: Source, name: str) -> Any:
     declared = {parameter.__name__: parameter for parameter in getattr(source.function, "__type_params__", ())}
-    scope: Mapping[str, Any] = ChainMap(declared, source.annotation_scope)
+    scope: Mapping[str, Any] = ChainMap(declared, source.enclosing, source.module_level)
     found = scope[name] if name in scope else outside.lookup(source.function, name, Guards())
     if found is outside.MISSING:
         raise outside.explain_missing(name, list(source.function.__globals__))
@@ -249,7 +252,7 @@ def _type_variables(source: Source, formals: list[Formal]) -> tuple[TypeVar, ...
         else:
             found += formal.annotation or ()
     found += [outside.lookup(function, name, Guards()) for name in (*code.co_names, *code.co_freevars)]
-    scope = source.annotation_scope
+    scope = source.module_level | source.enclosing
     if any(isinstance(value, TypeVar) and value not in found for value in scope.values()):
         found += [scope.get(name) for name in _names_in_local_annotations(source)]
     return tuple(dict.fromkeys(item for item in found if isinstance(item, TypeVar)))

@@ -17,6 +17,8 @@ from vfruntime.isa.spec import Effect, Illegal, Variant
 
 Operand = Value | Constant
 
+_MAX_STATEMENTS = 2 * MAX_OPS
+
 
 class Binding(NamedTuple):
     """What a variable holds, and where it was given that."""
@@ -52,6 +54,7 @@ class Builder:
         self.span = NO_SPAN
         self.blocks = [Block()]
         self.size = 0
+        self._statements = 0
         self._hoisted: dict[Variant, Value] = {}
 
     def emit(self, variant: Variant, *operands: Operand) -> list[Value]:
@@ -87,15 +90,17 @@ class Builder:
         return self._shared(entry.variant(**{dtype: integer(mask_step, signed=False), pattern: MaskPattern.ALL}))
 
     def add(self, node: Node) -> None:
-        self.spend()
         self.blocks[-1].region.nodes.append(node)
 
-    def spend(self, count: int = 1) -> None:
-        """Count work against the limit. An unrolled iteration or an inlined call counts as an op."""
-        self.size += count
-        if self.size > MAX_OPS:
-            hint = "use `range` in place of `static_range`, or call fewer helpers"
-            raise CompileError(Diagnostic(f"a kernel may have at most {MAX_OPS:,} ops", self.span, hint))
+    def count_statement(self) -> None:
+        """Unrolling and inlining are limited even where they make no op."""
+        self._statements += 1
+        if self._statements > _MAX_STATEMENTS:
+            raise self.too_large()
+
+    def too_large(self) -> CompileError:
+        message = f"a kernel may unroll and inline to at most {MAX_OPS:,} ops and {_MAX_STATEMENTS:,} statements"
+        return CompileError(Diagnostic(message, self.span, "use `range` in place of `static_range`, or fewer calls"))
 
     @contextmanager
     def inside(self, block: Block) -> Iterator[Block]:
@@ -114,7 +119,9 @@ class Builder:
         return self._hoisted[variant]
 
     def _append(self, block: Block, variant: Variant, operands: Sequence[Operand]) -> list[Value]:
-        self.spend()
+        self.size += 1
+        if self.size > MAX_OPS:
+            raise self.too_large()
         op = Op(variant, [self.value(x) for x in operands], [Value(t) for t in variant.result_types], self.span)
         block.region.nodes.append(op)
         return op.results

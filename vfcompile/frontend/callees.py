@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Mapping, Sequence
-from inspect import signature
 from typing import Any, TypeVar
 
 from vfcompile.frontend import scalars
@@ -43,7 +42,7 @@ def inline(frame: Frame, callee: Callee, node: ast.Call, wanted: int) -> Any:
         raise Mistake(error.diagnostics[0].message, error.hint, span) from None
     positional = frame.each(lambda item: _argument(frame, item), node.args)
     keywords = dict(frame.each(lambda item: (str(item.arg), _argument(frame, item.value)), node.keywords))
-    frame.at(node).spend()
+    frame.at(node)
     _check_depth(frame, callee)
     outer_path = frame.variables.path
     frame.variables.path += (node,)
@@ -68,13 +67,12 @@ def _argument(frame: Frame, node: ast.expr) -> Argument:
 
 
 def _check_depth(frame: Frame, callee: Callee) -> None:
-    if len(frame.callers) < MAX_CALL_DEPTH:
-        return
-    span, message = frame.builder.span, f"callees may be nested at most {MAX_CALL_DEPTH} deep"
     if callee.source in (*frame.callers, frame.source):
         hint = "a callee is inlined, so it cannot call itself: use a loop"
-        raise CompileError(Diagnostic(f"`{callee.__name__}` is recursive", span._replace(caller=None), hint))
-    raise CompileError(Diagnostic(message, span._replace(caller=None), "merge some of them"))
+        raise Mistake(f"recursion is not supported in a kernel, and `{callee.__name__}` is recursive", hint)
+    if len(frame.callers) >= MAX_CALL_DEPTH:
+        message = f"callees may be nested at most {MAX_CALL_DEPTH} deep"
+        raise CompileError(Diagnostic(message, frame.builder.span, "merge some of them"))
 
 
 def _pass_arguments(
@@ -99,7 +97,7 @@ def _match(
     frame: Frame, callee: Callee, bindings: Bindings, positional: Sequence[Argument], keywords: Mapping[str, Argument]
 ) -> dict[str, Argument]:
     """The argument for each parameter, by Python's rules. One given in square brackets counts as a default."""
-    span, expected = frame.builder.span, signature(callee.source.function)
+    span, expected = frame.builder.span, frame.compilation.signature(callee.source).python
     usage = f"it takes ({', '.join(expected.parameters)})"
     try:
         arguments = dict(expected.bind_partial(*positional, **keywords).arguments)
@@ -197,7 +195,7 @@ def _by_value(frame: Frame, inner: Frame, formal: Formal, argument: Argument) ->
     if argument.place and frame.variables.binding(argument.place.variable) is None:
         frame.variables.peek(argument.place)  # it says that the variable has no value
     if isinstance(annotation, ConstPattern):
-        return inner.bindings[ConstName(formal.name)]
+        return inner.specialised(inner.bindings[ConstName(formal.name)])
     if isinstance(annotation, StructPattern):
         if type(value) is not annotation.cls:
             raise Mistake(f"`{formal.name}` must be a {annotation.cls.__name__}, not {describe(value)}")

@@ -12,7 +12,6 @@ from typing import Any
 from vfcompile import language
 from vfcompile.frontend import operators, printing, scalars
 from vfcompile.frontend.annotations import Pattern, interpret, is_kernel_type, is_struct
-from vfcompile.frontend.builder import Builder
 from vfcompile.frontend.callees import inline
 from vfcompile.frontend.frame import Frame
 from vfcompile.frontend.instructions import call_operation
@@ -23,15 +22,8 @@ from vfcompile.operation import Operation
 from vfruntime.dtypes import as_dtype
 from vfruntime.enums import RegTrait
 from vfruntime.ir.graph import Value
-from vfruntime.types import Kind, Type, register_type
+from vfruntime.types import Type, register_type
 
-_UNDEFINED = {
-    Kind.REG: "undefined.reg",
-    Kind.MASK: "undefined.mask",
-    Kind.ADDRESS: "undefined.address",
-    Kind.LOAD_STREAM: "undefined.load_stream",
-    Kind.STORE_STREAM: "undefined.store_stream",
-}
 _ALTERNATIVES: dict[Any, str] = {
     print: 'use `vf.printf("%s\\n", x)`',
     range: "it can only be what a `for` loop runs over",
@@ -46,7 +38,7 @@ def call(frame: Frame, function: Any, node: ast.Call, wanted: int) -> Any:
         raise Echo
     if isinstance(function, Callee):
         return inline(frame, function, node, wanted)
-    implementation = None if isinstance(function, Operation) else _implementation(frame.at(node.func), function)
+    implementation = None if isinstance(function, Operation) else _implementation(function)
     arguments = frame.each(frame.argument, [*node.args, *(keyword.value for keyword in node.keywords)])
     positional = arguments[: len(node.args)]
     keywords = {
@@ -80,13 +72,13 @@ def _usage(function: Any, implementation: Callable[..., Any]) -> str:
     return f"it takes ({', '.join(names)})"
 
 
-def _implementation(builder: Builder, function: Any) -> Callable[..., Any]:
+def _implementation(function: Any) -> Callable[..., Any]:
     if is_kernel_type(function):
-        return lambda frame, /: declare(builder, declared_type(frame, function))
+        return lambda frame, /: frame.variables.declare(declared_type(frame, function))
     if is_struct(function):
         return lambda frame, /, *values, **named: _construct(function, values, named)
     if not isinstance(function, str) and (dtype := as_dtype(function)):
-        return lambda frame, /, value: scalars.cast(builder, value, dtype)
+        return lambda frame, /, value: scalars.cast(frame.builder, value, dtype)
     if not callable(function):
         raise Mistake(f"{describe(function)} cannot be called")
     for builtin, implementation in _BUILTINS:
@@ -105,13 +97,6 @@ def declared_type(frame: Frame, written: Any) -> Type:
     if not isinstance(pattern, Pattern):
         raise Mistake(f"{describe(written)} is only for parameters", "a local that is set once is already a constant")
     return pattern.type(frame.bindings)
-
-
-def declare(builder: Builder, type_: Type) -> Value:
-    """A register that nothing has written."""
-    if type_.kind not in _UNDEFINED:
-        raise Mistake(f"a kernel cannot make a {type_}", "pass scratch memory as another array")
-    return builder.apply(_UNDEFINED[type_.kind], T=type_.dtype, trait=type_.trait)
 
 
 def _construct(cls: Any, values: tuple[Any, ...], named: dict[str, Any]) -> Any:

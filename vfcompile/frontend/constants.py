@@ -15,10 +15,10 @@ from vfruntime.enums import RegTrait
 def constant_for(name: str, pattern: ConstPattern, value: Any, bindings: Bindings) -> Any:
     """The value of a `Const` parameter."""
     simple = plain(value, f"`{name}`")
-    accepts = (
+    written = (
         bindings.get(pattern.accepts, pattern.accepts) if isinstance(pattern.accepts, Unknown) else pattern.accepts
     )
-    accepts = get_origin(accepts) or accepts
+    accepts: Any = get_origin(written) or written
     if isinstance(accepts, Unknown):
         raise unbound(accepts)
     if accepts in (int, float, bool):
@@ -38,7 +38,7 @@ def constant_for(name: str, pattern: ConstPattern, value: Any, bindings: Binding
 def templates_for(name: str, signature: Signature, given: Sequence[Any]) -> Bindings:
     """`function[...]` gives its type variables in order, and then its `Const` parameters."""
     variables, constants = list(signature.type_variables), [ConstName(name) for name in signature.constants]
-    usage = f"it takes [{', '.join(name_of(unknown) for unknown in (*variables, *constants))}]"  # type: ignore[arg-type]
+    usage = f"it takes [{', '.join(name_of(unknown) for unknown in (*variables, *constants))}]"
     bindings: Bindings = {}
     for value in given:
         meant = value if isinstance(value, RegTrait) else as_dtype(value)

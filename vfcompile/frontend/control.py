@@ -208,9 +208,8 @@ def _after_loop(frame: Frame, variable: Variable, before: Binding | None, last: 
         hint = "give it a value before the loop; declare a register with `RegTensor[T]()`"
         return Unset("is set only inside a loop, which may not run", hint, (last.span, "set here"))
     type_ = type_of(before.value)
-    if is_literal(value) and isinstance(before.value, Value) and before.value.type.kind is Kind.SCALAR:
-        frame.builder.span = last.span
-        return frame.attempt(lambda: scalars.literal(value, before.value.type.element), BROKEN)  # type: ignore[arg-type]
+    if is_literal(value) and isinstance(before.value, Value) and kind_of(before.value) is Kind.SCALAR:
+        return _run_time(frame, last, before.value.type)
     if _same(before.value, value) or (isinstance(before.value, Value) and type_of(value) == type_):
         return value
     scalar = kind_of(before.value) is kind_of(value) is Kind.SCALAR

@@ -75,12 +75,14 @@ class Expressions(Frame):
         if name in self.definition.local_names:
             return self.variables.peek(self.local(name))
         found = outside.lookup(self.source.function, name, self.compilation.guards)
-        if self.in_annotation and name not in self.source.function.__code__.co_freevars:
-            found = self.source.annotation_scope.get(name, found)
+        if name not in self.source.function.__code__.co_freevars:  # then only an annotation can mean an enclosing name
+            found = self.source.enclosing.get(name, found)
         if found is outside.MISSING:
             known = [*self.definition.local_names, *self.source.function.__globals__]
-            raise self.undefined.setdefault(name, outside.explain_missing(name, known))  # so it is reported once
-        return self._specialised(outside.admit(found, name))
+            if name not in self.undefined:  # the same mistake each time, so that it is reported once
+                self.undefined[name] = outside.explain_missing(name, known)
+            raise self.undefined[name]
+        return self.specialised(outside.admit(found, name))
 
     def condition(self, node: ast.expr) -> bool | Value:
         return self._truth(node, self.evaluate(node))
@@ -91,8 +93,7 @@ class Expressions(Frame):
         except Mistake as mistake:
             raise mistake.at(self.span(node)) from None
 
-    def _specialised(self, value: Any) -> Any:
-        """A value from outside, with this specialisation's types in place of its type variables."""
+    def specialised(self, value: Any) -> Any:
         if isinstance(value, TypeVar):
             if value not in self.bindings:
                 raise unbound(value)
@@ -100,7 +101,7 @@ class Expressions(Frame):
         if isinstance(value, Operation | Callee) and value.templates:
             templates, value = value.templates, copy(value)
             value.templates = ()
-            return self._with_templates(value, [self._specialised(outside.admit(t, repr(value))) for t in templates])
+            return self._with_templates(value, [self.specialised(outside.admit(t, repr(value))) for t in templates])
         return value
 
     def _name(self, node: ast.Name) -> Any:
@@ -119,7 +120,7 @@ class Expressions(Frame):
 
     def _member(self, owner: Any, name: str) -> Any:
         if not isinstance(owner, Value | Constant):
-            return self._specialised(outside.attribute(owner, name, self.compilation.guards))
+            return self.specialised(outside.attribute(owner, name, self.compilation.guards))
         if name == "dtype" and owner.type.dtype:
             return owner.type.dtype
         hint = "registers and pointers have `.dtype` and `.view(U)`, and a pair of registers has `.reg[0]`"
@@ -160,7 +161,7 @@ class Expressions(Frame):
             position = plain_integer(index, "the index of a tuple")
             if not -len(owner) <= position < len(owner):
                 raise Mistake(f"index {position} is outside {describe(tuple(owner))}")
-            return self._specialised(owner[position])
+            return self.specialised(owner[position])
         hint = "store it and read `ptr[i]`, or use Duplicate or Gather" if kind_of(owner) is Kind.REG else ""
         raise Mistake(f"{describe(owner)} cannot be indexed", hint)
 
@@ -215,14 +216,14 @@ class Expressions(Frame):
         return value
 
     def _comparison(self, node: ast.Compare) -> Any:
-        values = self.each(self.evaluate, (node.left, node.comparators[0]))
+        return self._chain(node, 0, *self.each(self.evaluate, (node.left, node.comparators[0])))
 
-        def link(position: int) -> Any:
-            if position:
-                values.append(self.evaluate(node.comparators[position]))
-            return self._related(node, node.ops[position], values[-2], values[-1])
-
-        return self._short_circuit(node, [partial(link, k) for k in range(len(node.ops))], stops_at=False)
+    def _chain(self, node: ast.Compare, position: int, left: Any, right: Any) -> Any:
+        """`a < b < c` is `a < b and b < c`, with `b` evaluated once."""
+        links: list[_Thunk] = [partial(self._related, node, node.ops[position], left, right)]
+        if position + 1 < len(node.ops):
+            links.append(lambda: self._chain(node, position + 1, right, self.evaluate(node.comparators[position + 1])))
+        return self._short_circuit(node, links, stops_at=False)
 
     def _related(self, node: ast.Compare, relation: ast.cmpop, left: Any, right: Any) -> Any:
         self.at(node)
@@ -233,7 +234,7 @@ class Expressions(Frame):
             return operators.binary(self, KEYS[type(relation)], left, right)
         if not isinstance(right, tuple):
             raise Mistake(f"`in` takes a tuple, not {describe(right)}")
-        tests = [partial(operators.binary, self, "eq", left, self._specialised(item)) for item in right]
+        tests = [partial(operators.binary, self, "eq", left, self.specialised(item)) for item in right]
         found = self._truth(node, self._short_circuit(node, tests, stops_at=True)) if tests else False
         return found if isinstance(relation, ast.In) else self._negated(node, found)
 

@@ -70,7 +70,6 @@ class Frame(ABC):
         self.first_block = len(self.builder.blocks)
         self.flow = Flow.RUNNING
         self.result = self.variables.new("", own=False)  # a returned value is named by the variable that takes it
-        self.in_annotation = False
         self.places: dict[str, Place] = {}
         self.references: set[str] = set()  # the parameters that are the caller's variables
         self.undefined: dict[str, Mistake] = {}
@@ -92,6 +91,10 @@ class Frame(ABC):
     @abstractmethod
     def resolve(self, name: str) -> Any:
         """The value of a name."""
+
+    @abstractmethod
+    def specialised(self, value: Any) -> Any:
+        """A value from outside, with this frame's types in place of its type variables."""
 
     @abstractmethod
     def execute(self, body: list[ast.stmt]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from inspect import Parameter, signature
+from inspect import Parameter
 from typing import Any, TypeVar
 
 import numpy as np
@@ -59,9 +59,8 @@ class Interface:
         self.constant = tuple(k for k, formal in enumerate(formals) if isinstance(formal.annotation, ConstPattern))
         self.run_time = tuple(k for k in range(len(formals)) if k not in self.constant)
         self.generic = tuple(k for k in self.run_time if set(_type_variables(formals[k])) - self.given.keys())
-        self._python = signature(source.function)
         self.defaults = {
-            name: p.default for name, p in self._python.parameters.items() if p.default is not Parameter.empty
+            name: p.default for name, p in self.signature.python.parameters.items() if p.default is not Parameter.empty
         }
         self.defaults |= {key.name: value for key, value in self.given.items() if isinstance(key, ConstName)}
 
@@ -71,7 +70,7 @@ class Interface:
             return args
         usage = f"{self.name}({', '.join(self.names)})"
         try:
-            named = self.defaults | self._python.bind_partial(*args, **kwargs).arguments
+            named = self.defaults | self.signature.python.bind_partial(*args, **kwargs).arguments
         except TypeError as error:
             raise ArgumentError(f"{usage}: {error}") from None
         if missing := [name for name in self.names if name not in named]:
@@ -88,7 +87,7 @@ class Interface:
         variables = {variable.__name__: variable for variable in self.signature.type_variables}
         if unknown := [name for name in named if name not in variables and name not in self.names]:
             raise ArgumentError(f"`{self.name}` has no `{unknown[0]}`; it takes {', '.join([*variables, *self.names])}")
-        bindings = {key: value for key, value in self.given.items() if not isinstance(key, ConstName)}
+        bindings: Bindings = {key: value for key, value in self.given.items() if not isinstance(key, ConstName)}
         for name, variable in variables.items():
             if name in named and name not in self.names:
                 if (dtype := as_dtype(named[name])) is None:
@@ -163,7 +162,7 @@ def _agreed(variable: TypeVar, shown: dict[str, Any]) -> Any:
     return dtype
 
 
-def _dtypes_shown(name: str, argument: Any) -> Hashable:
+def _dtypes_shown(name: str, argument: Any) -> object:
     if isinstance(argument, np.ndarray | np.generic):
         return type(argument), argument.dtype
     if isinstance(argument, tuple):

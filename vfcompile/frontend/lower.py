@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
+from functools import partial
 from typing import Any
 
 from vfcompile.frontend.annotations import Bindings, ConstName, ConstPattern, Formal, Pattern, StructPattern
@@ -51,7 +52,7 @@ def _compile(source: Source, settings: Settings, bindings: Bindings) -> tuple[Gr
     try:
         for formal in compilation.signature(source).formals:
             frame.builder.span = formal.span
-            value = frame.attempt(lambda formal=formal: _parameter(frame, formal, parameters), BROKEN)  # type: ignore[misc]
+            value = frame.attempt(partial(_parameter, frame, formal, parameters), BROKEN)
             frame.variables.bind(frame.local(formal.name).variable, value, formal.span)
         frame.execute(node.body)
         compilation.mistakes += compilation.variables.never_written()
@@ -76,7 +77,7 @@ def _check_register_limits(graph: Graph, compilation: Compilation) -> None:
 
     peaks = peak_pressure(graph)
     for kind, limit in _REGISTER_LIMITS.items():
-        count, span = peaks[kind]
+        count, span = peaks.get(kind, (0, graph.span))
         if count > limit:
             message = f"{count} {kind.value} registers are in use here, but the device has {limit}"
             raise CompileError(Diagnostic(message, span, "finish with one before starting another, or split the loop"))
@@ -85,7 +86,7 @@ def _check_register_limits(graph: Graph, compilation: Compilation) -> None:
 def _parameter(frame: Statements, formal: Formal, parameters: list[Parameter]) -> Any:
     name, annotation = formal.name, formal.annotation
     if isinstance(annotation, ConstPattern):
-        return frame.bindings.get(ConstName(name), BROKEN)
+        return frame.specialised(frame.bindings[ConstName(name)])
     if formal.broken:
         return BROKEN
     if annotation is None:

@@ -9,10 +9,11 @@ from vfcompile.frontend.frame import Argument, Frame
 from vfcompile.frontend.instructions import call_operation, offset
 from vfcompile.frontend.overloads import Call, choose
 from vfcompile.frontend.scalars import COMPARISONS, SYMBOLS
-from vfcompile.frontend.values import Mistake, describe, kind_of, plain
+from vfcompile.frontend.values import Mistake, describe, is_integer, is_literal, kind_of, plain
 from vfcompile.operation import OPERATIONS
 from vfruntime.dtypes import as_dtype, integer
 from vfruntime.enums import CMPMODE
+from vfruntime.ir.graph import MAX_OPS
 from vfruntime.types import Kind
 
 _REGISTER_OPS = {
@@ -62,7 +63,8 @@ def binary(frame: Frame, key: str, left: Any, right: Any) -> Any:
     if key in ("eq", "ne") and None in kinds and set(kinds) <= {None, Kind.SCALAR}:
         return same_constant(left, right) == (key == "eq")
     if key == "add" and (type(left), type(right)) in ((tuple, tuple), (str, str)):
-        frame.builder.spend(len(left) + len(right))
+        if len(left) + len(right) > MAX_OPS:
+            raise frame.builder.too_large()
         return left + right
     hint = _REGISTER_HINTS.get(key, "") if Kind.REG in kinds else ""
     if Kind.MASK in kinds:
@@ -98,7 +100,7 @@ def _with_scalar(frame: Frame, key: str, left: Any, right: Any) -> Any:
         key, left, right = _SWAPPED[key], right, left
     register, scalar = (left, right) if kind_of(left) is Kind.REG else (right, left)
     dtype, shift = register.type.element, key in ("shl", "shr")
-    if dtype.is_integer and not scalars.is_literal(scalar) and not scalars.is_integer(scalar):
+    if dtype.is_integer and not is_literal(scalar) and not is_integer(scalar):
         hint = f"Cast the register, or write `{dtype}(...)` to drop the fraction"
         raise Mistake(f"`{SYMBOLS[key]}` would truncate {describe(scalar)} to suit {register.type}", hint)
     if register is left and f"{_REGISTER_OPS[key]}s" in OPERATIONS:
@@ -106,7 +108,7 @@ def _with_scalar(frame: Frame, key: str, left: Any, right: Any) -> Any:
         if shift or _is_legal(call):
             return call_operation(frame, call)
     if shift and dtype.is_integer:
-        dtype = integer(dtype.size, signed=True) if scalars.is_literal(scalar) else scalars.dtype_of(scalar)
+        dtype = integer(dtype.size, signed=scalars.promoted(scalars.dtype_of(scalar)).kind == "int")
     duplicate = OPERATIONS["Duplicate"][dtype, register.type.trait]
     spread = call_operation(frame, Call(duplicate, [Argument(scalar, frame.builder.span)], {}, 1))
     return call_operation(frame, _call(frame, key, *((left, spread) if register is left else (spread, right))))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import builtins
-from dataclasses import is_dataclass
 from enum import Enum, EnumType
 from types import FunctionType, GenericAlias, ModuleType
 from typing import Any, TypeVar
@@ -47,7 +46,7 @@ def _python_scalar(value: np.generic, name: str) -> object:
 
 
 def _is_frozen(value: Any) -> bool:
-    return is_dataclass(value) and value.__dataclass_params__.frozen  # type: ignore[union-attr]
+    return bool(getattr(getattr(value, "__dataclass_params__", None), "frozen", False))
 
 
 def lookup(function: FunctionType, name: str, guards: Guards) -> Any:

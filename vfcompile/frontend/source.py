@@ -5,7 +5,9 @@ from __future__ import annotations
 import linecache
 import re
 import sys
+import time
 from collections.abc import Mapping
+from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, Any
 
@@ -13,15 +15,18 @@ if TYPE_CHECKING:
     from vfcompile.frontend.syntax import Definition
 
 _POSTPONED_ANNOTATIONS = 0x1000000  # a flag of code objects
-
-# Each module's text as it was first seen, so that a factory still works after its file is edited.
-_module_lines: dict[str, tuple[object, list[str]]] = {}
+_STARTED = time.time()
+_first_seen: dict[str, list[str]] = {}
 
 
 class Source:
-    """`lines` is the function's text from its first decorator on, and is empty if Python has none."""
+    """`lines` is the function's text from its first decorator on, and is empty if Python has none.
 
-    __slots__ = ("function", "file", "first_line", "lines", "annotation_scope", "definition")
+    An annotation that is a string makes no closure cell, so its names are looked up at once: `enclosing` has those of
+    the function around this one, and `module_level` the globals.
+    """
+
+    __slots__ = ("function", "file", "first_line", "lines", "enclosing", "module_level", "definition")
 
     def __init__(self, function: FunctionType) -> None:
         code = function.__code__
@@ -29,7 +34,11 @@ class Source:
         self.file = code.co_filename
         self.first_line = code.co_firstlineno
         self.lines = _block(_file_lines(function), code)
-        self.annotation_scope = _annotation_scope(function, self.lines)
+        names = _names_in_string_annotations(code, "".join(self.lines))
+        self.enclosing, self.module_level = (
+            {name: scope[name] for name in names if name in scope}
+            for scope in (_enclosing_locals(code) if names else {}, function.__globals__)
+        )
         self.definition: Definition | None = None  # parsed on first use
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
@@ -37,13 +46,27 @@ class Source:
 
 
 def _file_lines(function: FunctionType) -> list[str]:
-    file, spec = function.__code__.co_filename, function.__globals__.get("__spec__")
-    known_spec, lines = _module_lines.get(file, (None, []))
-    if spec is None or spec is not known_spec:  # a reload makes a new spec
-        linecache.checkcache(file)
-        lines = linecache.getlines(file, function.__globals__)
-        _module_lines[file] = spec, lines
-    return lines
+    """A factory may run long after its file was edited. Then only text that compiles to the function will do."""
+    code = function.__code__
+    linecache.checkcache(code.co_filename)
+    lines = linecache.getlines(code.co_filename, function.__globals__)
+    earliest = _first_seen.setdefault(code.co_filename, lines)
+    modified: Any = (*linecache.cache.get(code.co_filename, ()), None, None)[1]  # a notebook's cell has no time
+    if "<locals>" not in code.co_qualname or (lines and (modified or 0) < _STARTED):
+        return lines
+    flags = code.co_flags & _POSTPONED_ANNOTATIONS
+    return next((text for text in (lines, earliest) if code in _functions_in("".join(text), flags)), [])
+
+
+@lru_cache(maxsize=8)
+def _functions_in(text: str, flags: int) -> list[CodeType]:
+    try:
+        found = [compile(text, "<edited>", "exec", flags, dont_inherit=True)]
+    except (SyntaxError, ValueError):
+        return []
+    for code in found:
+        found += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    return found
 
 
 def _block(lines: list[str], code: CodeType) -> list[str]:
@@ -62,22 +85,15 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip(" \t"))
 
 
-def _annotation_scope(function: FunctionType, lines: list[str]) -> dict[str, object]:
-    """An annotation that is a string makes no closure cell, so its names are looked up now."""
-    text = "".join(lines)
-    if function.__code__.co_flags & _POSTPONED_ANNOTATIONS:
-        annotations = re.findall(r":([^=#\n]+)", text)
-    else:
-        annotations = re.findall(r"""[:\[,] *["']([^"'\n]+)""", text)
-    if not annotations:
-        return {}
-    names = set(re.findall(r"\w+", " ".join(annotations)))
-    scopes = (function.__globals__, _defining_locals(function.__code__))
-    return {name: scope[name] for scope in scopes for name in names if name in scope}
+def _names_in_string_annotations(code: CodeType, text: str) -> set[str]:
+    """These and perhaps a few more, found without parsing."""
+    postponed = code.co_flags & _POSTPONED_ANNOTATIONS
+    pieces = re.findall(r"#.*|([^#\n]+)" if postponed else r"""#.*|["']([^"'\n]+)""", text)
+    return set(re.findall(r"\w+", " ".join(pieces))) - set(code.co_varnames)
 
 
-def _defining_locals(code: CodeType) -> Mapping[str, object]:
-    frame: Any = sys._getframe()
+def _enclosing_locals(code: CodeType) -> Mapping[str, object]:
+    frame: Any = sys._getframe() if "." in code.co_qualname else None
     while frame is not None and not any(constant is code for constant in frame.f_code.co_consts):
         frame = frame.f_back
     return {} if frame is None else frame.f_locals

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from vfcompile.frontend import calls, control, operators, scalars
-from vfcompile.frontend.annotations import is_kernel_type
 from vfcompile.frontend.builder import variant_of
 from vfcompile.frontend.expressions import KEYS, Expressions
 from vfcompile.frontend.frame import Flow
@@ -27,7 +27,7 @@ class Statements(Expressions):
         for position, node in enumerate(body):
             if self.flow is Flow.RETURNED:
                 return
-            self.at(node)
+            self.at(node).count_statement()
             if self.flow is Flow.MAY_HAVE_RETURNED:
                 hint = "move the `return` to the end of its outermost `if`, or put what follows under an `else`"
                 self.report(Mistake("a `return` inside nested run-time branches cannot skip this statement", hint))
@@ -37,7 +37,7 @@ class Statements(Expressions):
                     raise Echo
                 if not isinstance(node, ast.If):
                     _HANDLERS[type(node)](self, node)
-                elif self._if(node, lambda position=position: body[position + 1 :]):  # type: ignore[misc]
+                elif self._if(node, islice(body, position + 1, None)):
                     return
             except Mistake as mistake:
                 self.report(mistake.at(self.span(node)))
@@ -71,23 +71,8 @@ class Statements(Expressions):
     def _assignment(self, node: ast.Assign) -> None:
         first = node.targets[0]
         value = self.evaluate(node.value, max(len(first.elts), 1) if isinstance(first, ast.Tuple) else 1)
-        blank = isinstance(node.value, ast.Call) and not node.value.args and self._is_declaration(node.value)
         for target in node.targets:
-            if blank and isinstance(target, ast.Name):
-                self._declare(target, value)
-            else:
-                self._assign(target, value)
-
-    def _is_declaration(self, node: ast.Call) -> bool:
-        named = node.func.value if isinstance(node.func, ast.Subscript) else node.func
-        return isinstance(named, ast.Name | ast.Attribute) and is_kernel_type(self.evaluate(named))
-
-    def _declare(self, target: ast.Name, register: Value) -> None:
-        place, span = self.local(target.id), self.span(target)
-        written = place.variable.written
-        self.variables.write(place, register, span)
-        if register.type.kind in (Kind.REG, Kind.MASK):
-            place.variable.blank, place.variable.written = span, written
+            self._assign(target, value)
 
     def _assign(self, target: ast.expr, value: Any) -> None:
         if target in self.definition.refused:
@@ -140,7 +125,7 @@ class Statements(Expressions):
         self.at(node)
         new = operators.binary(self, KEYS[type(node.op)], old, operand)
         if (type_ := type_of(old)) and type_.kind is Kind.SCALAR is kind_of(new):
-            new = scalars.convert(self.builder, new, type_.element)  # as in C, `n += 1` keeps the type of n
+            new = self.variables.conform(new, type_, ast.unparse(target))  # as in C, `n += 1` keeps the type of n
         if place:
             self._write(place, target, new)
         else:
@@ -149,27 +134,22 @@ class Statements(Expressions):
     def _annotated(self, node: ast.AnnAssign) -> None:
         if not isinstance(node.target, ast.Name):
             raise Mistake("only a name can be annotated")
-        type_ = self.annotated_type(node.annotation)
+        type_ = self._annotated_type(node.annotation)
         value = self.evaluate(node.value) if node.value else None
         if node.target.id in self.references:
             raise Mistake(f"`{node.target.id}` is the caller's variable, so it cannot be declared again")
         place = self.local(node.target.id)
         place.variable.declared = type_
-        if node.value is None and type_.kind not in (Kind.SCALAR, Kind.POINTER):
-            self._declare(node.target, calls.declare(self.at(node), type_))
-        elif isinstance(node.value, ast.Call) and not node.value.args and self._is_declaration(node.value):
-            self._declare(node.target, value)  # type: ignore[arg-type]
-        elif node.value:
+        if node.value:
             self._write(place, node.target, value)
+        elif type_.kind not in (Kind.SCALAR, Kind.POINTER):
+            self._write(place, node.target, self.variables.declare(type_))
 
-    def annotated_type(self, node: ast.expr) -> Type:
-        self.in_annotation = True
+    def _annotated_type(self, node: ast.expr) -> Type:
         try:
             return calls.declared_type(self, self.evaluate(node))
         except Mistake as mistake:
             raise mistake.at(self.span(node)) from None
-        finally:
-            self.in_annotation = False
 
     def _return(self, node: ast.Return) -> None:
         if any(block.is_loop for block in self.builder.blocks[self.first_block :]):
@@ -182,20 +162,25 @@ class Statements(Expressions):
         if value is not None and self.returns and (type_ := self.returns.given(self.bindings)).dtype:
             self.at(node)
             trait = type_.trait or getattr(type_of(value), "trait", None)
-            value = self.variables.conform(value, type_._replace(trait=trait).type(self.bindings), "the result")
+            expected = type_._replace(trait=trait).type(self.bindings)
+            if expected.kind is Kind.SCALAR:
+                value = scalars.convert(self.builder, value, expected.element)
+            elif type_of(value) != expected:
+                raise Mistake(f"this function returns {expected}, not {describe(value)}")
         self.variables.bind(self.result, value, self.span(node))
         self.flow = Flow.RETURNED
 
-    def _if(self, node: ast.If, rest: Callable[[], list[ast.stmt]]) -> bool:
+    def _if(self, node: ast.If, rest: Iterable[ast.stmt]) -> bool:
         """Whether the statements that follow were lowered too, as the other side of an early return."""
-        holds = self.attempt(partial(self.condition, node.test), Value(scalar_type(bool_)))
+        unknown: bool | Value = Value(scalar_type(bool_))
+        holds = self.attempt(partial(self.condition, node.test), unknown)
         if not isinstance(holds, Value):
             self.execute(node.body if holds else node.orelse)
             return False
         sides = [node.body, node.orelse]
         leaves = [always_returns(side) for side in sides]
         if any(leaves):
-            sides = [side if left else side + rest() for side, left in zip(sides, leaves, strict=True)]
+            sides = [side if left else [*side, *rest] for side, left in zip(sides, leaves, strict=True)]
         self.at(node)
         control.branch(self, holds, *(partial(self.execute, side) for side in sides))
         return any(leaves)
@@ -236,7 +221,8 @@ class Statements(Expressions):
         control.loop(self, node, self.local(node.target.id).variable, bounds, partial(self.execute, node.body))
 
     def _unroll(self, node: ast.For, items: Sequence[Any]) -> None:
-        self.at(node).spend(len(items[: MAX_OPS + 1]))
+        if items[MAX_OPS:]:
+            raise self.at(node).too_large()
         outer_path, mistakes = self.variables.path, self.compilation.mistakes
         reported = len(mistakes)
         try:

@@ -57,7 +57,7 @@ Located = ast.expr | ast.stmt | ast.arg | ast.keyword
 
 
 class Definition(NamedTuple):
-    """`refused` has the nodes that the language lacks, which `mistakes` explain. `lines[k]` is the tree's line k + 1."""
+    """`refused` has the nodes that the language lacks, and `mistakes` says why. The tree's positions are in `lines`."""
 
     node: ast.FunctionDef
     file: str

@@ -7,7 +7,6 @@ object itself: an untyped number (a literal), a dtype, an enum member, an op, or
 from __future__ import annotations
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from types import ModuleType
 from typing import Any, TypeGuard
 
@@ -66,7 +65,7 @@ class Constant:
         return f"{self.dtype}({self.number})"
 
     @classmethod
-    def of(cls, dtype: DType, scalar: np.generic) -> Constant:
+    def of(cls, dtype: DType, scalar: Any) -> Constant:
         return cls(dtype, int.from_bytes(scalar.tobytes(), "little"))
 
     @property
@@ -149,6 +148,8 @@ def describe(value: object) -> str:
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
     by_lower_case = {candidate.lower(): candidate for candidate in known if not candidate.startswith("_")}
     close = get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.7)
     return f"did you mean `{by_lower_case[close[0]]}`?" if close else ""

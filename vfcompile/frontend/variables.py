@@ -7,10 +7,18 @@ from typing import Any, NamedTuple
 
 from vfcompile.frontend import scalars
 from vfcompile.frontend.builder import Binding, Builder
-from vfcompile.frontend.values import Echo, Mistake, describe, type_of
+from vfcompile.frontend.values import Echo, Mistake, describe, is_integer, kind_of, type_of
 from vfruntime.diagnostics import Diagnostic, Span
 from vfruntime.ir.graph import Value
 from vfruntime.types import Kind, Type
+
+_UNDEFINED = {
+    Kind.REG: "undefined.reg",
+    Kind.MASK: "undefined.mask",
+    Kind.ADDRESS: "undefined.address",
+    Kind.LOAD_STREAM: "undefined.load_stream",
+    Kind.STORE_STREAM: "undefined.store_stream",
+}
 
 
 class Variable:
@@ -78,6 +86,7 @@ class Variables:
         self.path: tuple[Hashable, ...] = ()
         self.by_origin: dict[Hashable, Variable] = {}
         self._reserved = set(reserved)  # the kernel's own variables keep their names
+        self._blanks: set[Value] = set()
         self._taken: set[str] = set()
         self._suffixes: dict[str, int] = {}
 
@@ -99,6 +108,15 @@ class Variables:
             name = f"{stem}_{self._suffixes[stem]}"
         self._taken.add(name)
         return name
+
+    def declare(self, type_: Type) -> Value:
+        """A register that nothing has written."""
+        if type_.kind not in _UNDEFINED:
+            raise Mistake(f"a kernel cannot make a {type_}", "pass scratch memory as another array")
+        register = self.builder.apply(_UNDEFINED[type_.kind], T=type_.dtype, trait=type_.trait)
+        if type_.kind in (Kind.REG, Kind.MASK):
+            self._blanks.add(register)
+        return register
 
     def binding(self, variable: Variable) -> Binding | None:
         """What a variable holds here. A run-time value from before a loop is carried into it, as it may change."""
@@ -144,7 +162,10 @@ class Variables:
 
     def write(self, place: Place, value: Any, span: Span) -> None:
         variable, steps = place
-        variable.written = True
+        if isinstance(value, Value) and value in self._blanks:
+            variable.blank = span
+        else:
+            variable.written = True
         if steps or variable.declared:
             value = self.conform(value, steps[-1].target if steps else variable.declared, variable.name)
         for depth, (source, target, plane) in reversed(list(enumerate(steps))):
@@ -158,6 +179,9 @@ class Variables:
     def conform(self, value: Any, type_: Any, name: str) -> Any:
         """A value for something of a fixed type. Only scalars convert."""
         if type_.kind is Kind.SCALAR:
+            if type_.element.is_integer and type_of(value) and kind_of(value) is Kind.SCALAR and not is_integer(value):
+                hint = f"use another variable, or write `{type_}(...)` to drop the fraction"
+                raise Mistake(f"`{name}` is {type_}, so it cannot take {describe(value)}", hint)
             return scalars.convert(self.builder, value, type_.element)
         if type_of(value) != type_:
             raise Mistake(f"`{name}` is {type_}, so it cannot take {describe(value)}", "use another variable")
