@@ -4,7 +4,7 @@ import numpy as np
 
 from vfruntime.dtypes import PACKED, int64, uint8
 from vfruntime.enums import CastTrait, Ctrl, MaskMergeMode, RegLayout, Settings
-from vfruntime.ir.graph import For, Op, Parameter, Region, Value
+from vfruntime.ir.graph import For, Graph, Op, Parameter, Region, Value
 from vfruntime.isa import TABLE
 from vfruntime.isa.spec import Role
 from vfruntime.runnable import Runnable
@@ -81,7 +81,7 @@ def _graph(variant, repeats, settings):
         key, masks = ("StoreAlign.mask", []) if result.type.kind is Kind.MASK else ("StoreAlign", [everything])
         _emit(body, key, next_row(result.type), result, *masks, T=_row(result.type)[0])
     top.nodes.append(For([_emit(top, "const", T=int64, bits=n) for n in (0, repeats, 1)], [], body, []))
-    return Runnable(variant.instruction.name, parameters, top, settings)
+    return Runnable(Graph(variant.instruction.name, parameters, top, settings))
 
 
 def cast_elements(source, target, codes, mode, sat):

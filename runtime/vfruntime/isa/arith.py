@@ -20,7 +20,7 @@ from vfruntime.isa.family import (
 from vfruntime.isa.spec import DST, MAY_MERGE, MAY_PAIR, ZEROING_ONLY, Context, dtypes, instruction, reg
 from vfruntime.lanes import Lanes, maximum, minimum, select, splat
 from vfruntime.numerics.arithmetic import Binary, Complex, part_type, saturated
-from vfruntime.numerics.floats import Precision
+from vfruntime.numerics.floats import Precision, short_extreme
 
 ORDERED = (*INTEGERS, *FLOATS)
 _SIGNED = (int8, int16, int32, int64, half, float32)
@@ -73,13 +73,19 @@ def multiply(op: Context, a: Lanes, b: Lanes) -> Lanes:
     return x.times(y)
 
 
+def _extreme(op: Context, a: Lanes, b: Lanes, *, larger: bool) -> Lanes:
+    if op["T"] in (half, bfloat16):
+        return precision(op).exact(short_extreme(a, b, op["T"], larger=larger))
+    return in_type(op, maximum if larger else minimum, a, b)
+
+
 @lanewise("Max", ORDERED, BINARY, MAY_MERGE, example="Max(dst, a, b, mask)")
 def larger(op: Context, a: Lanes, b: Lanes) -> Lanes:
     """The larger: `dst[i] = max(a[i], b[i])`.
 
     NaN if either is NaN, and +0 is larger than -0. Inactive lanes become 0, or keep `dst` under MERGING.
     """
-    return in_type(op, maximum, a, b)
+    return _extreme(op, a, b, larger=True)
 
 
 @lanewise("Min", ORDERED, BINARY, MAY_MERGE, example="Min(dst, a, b, mask)")
@@ -88,12 +94,7 @@ def smaller(op: Context, a: Lanes, b: Lanes) -> Lanes:
 
     NaN if either is NaN, and -0 is smaller than +0. Inactive lanes become 0, or keep `dst` under MERGING.
     """
-    return in_type(op, minimum, a, b)
-
-
-def _on_sign(op: Context, changed: Lanes) -> Lanes:
-    floats = precision(op)
-    return floats.result(floats.widen(changed)) if floats.saturating else changed
+    return _extreme(op, a, b, larger=False)
 
 
 @lanewise("Abs", _SIGNED, UNARY, example="Abs(dst, a, mask)")
@@ -102,7 +103,7 @@ def absolute(op: Context, a: Lanes) -> Lanes:
 
     A float loses its sign bit and keeps the rest. The lowest integer stays as it is. Inactive lanes become 0.
     """
-    return _on_sign(op, abs(a))
+    return precision(op).exact(abs(a))
 
 
 @instruction(
@@ -128,7 +129,7 @@ def negate(op: Context, a: Lanes) -> Lanes:
 
     A float's sign bit flips and the rest stays. The lowest integer stays as it is. Inactive lanes become 0.
     """
-    return _on_sign(op, -a)
+    return precision(op).exact(-a)
 
 
 @lanewise("Relu", (int32, int64, half, float32), UNARY, example="Relu(dst, a, mask)")

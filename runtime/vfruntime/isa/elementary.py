@@ -107,7 +107,7 @@ def exponential(op: Context, a: Lanes) -> Lanes:
     floats = precision(op)
     x = floats.widen(a)
     if not _keeps_subnormals(op):
-        return floats.result(floats.flush(exp(x)) if op["T"] is half else exp(x))
+        return floats.result(exp(x, floats.smallest_normal))
     subnormal = x <= math.log(floats.smallest_normal)
     y = floats.round(exp(select(subnormal, x * 0.5, x)))
     return floats.result(select(subnormal, y * y, y))
@@ -118,11 +118,11 @@ def _logarithm(op: Context, a: Lanes, base: float) -> Lanes:
     x = floats.widen(a)
 
     def log(y: Lanes) -> Lanes:
-        return ln(y) if base == math.e else ln(y) * (1 / math.log(base))
+        # Log2 and Log10 widen half first, so only Ln flushes it.
+        return ln(y, floats.smallest_normal) if base == math.e else ln(y) * (1 / math.log(base))
 
     if not _keeps_subnormals(op):
-        # Log2 and Log10 widen half first, so only Ln flushes it.
-        return floats.result(log(floats.flush(x) if op["T"] is half and base == math.e else x))
+        return floats.result(log(x))
     scale = 2.0**10 if op["T"] is half else 2.0**23
     subnormal = x < floats.smallest_normal
     y = floats.round(log(select(subnormal, x * scale, x)))

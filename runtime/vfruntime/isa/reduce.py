@@ -64,9 +64,7 @@ def _ranks(op: Context, a: Lanes, active: Lanes) -> Lanes:
 
 
 def _extremes(op: Context, ranks: Lanes) -> Lanes:
-    values = from_rank(ranks, op["T"].elem, descending=op["type"] is ReduceType.MIN)
-    floats = precision(op)
-    return floats.result(floats.widen(values)) if floats.saturating else values
+    return precision(op).exact(from_rank(ranks, op["T"].elem, descending=op["type"] is ReduceType.MIN))
 
 
 @instruction(

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-from vfruntime.dtypes import DType, bfloat16, complex32, float32, half
+from vfruntime.dtypes import DType, complex32, float32, half
 from vfruntime.enums import Ctrl, RoundMode
 from vfruntime.lanes import F32, F64, U64, Elem, Lanes, const, fma, interleave, minimum, select, sqrt
 from vfruntime.numerics.floats import Precision, clamp
@@ -43,18 +43,17 @@ def _if_within(count: Lanes, bits: int, elem: Elem) -> Lanes:
 
 def multiply_add(a: Lanes, b: Lanes, c: Lanes, dtype: DType) -> Lanes:
     """F32 lanes that, once rounded to `dtype`, are a * b + c rounded once."""
+    if dtype is half:
+        product = a * b  # exact
+        nearest = product + c
+        added = nearest - product
+        return reround(nearest, (product - (nearest - added)) + (c - added), RoundMode.CAST_ODD)
+    nearest = fma(a, b, c)
     if dtype is float32:
-        return fma(a, b, c)
-    # The product is exact, but one of two bfloat16s can leave the range of F32.
-    exact = F64 if dtype is bfloat16 else F32
-    product, addend = a.to(exact) * b.to(exact), c.to(exact)
-    total = product + addend
-    added = total - product
-    residual = (product - (total - added)) + (addend - added)
-    nearest = total.to(F32)
-    if exact == F64:
-        residual += total - nearest.to(F64)
-    return reround(nearest, residual, RoundMode.CAST_ODD)
+        return nearest
+    # This product can leave the range of F32, so it stays fused. The larger term less `nearest` is exact.
+    leading = select(abs(c) >= abs(a * b), c, 0)
+    return reround(nearest, fma(a, b, leading - nearest) + (c - leading), RoundMode.CAST_ODD)
 
 
 def truncated_product(a: Lanes, b: Lanes) -> Lanes:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from vfruntime.dtypes import FLOATS, DType, bfloat16, float32, fp8_e8m0, half, hifloat8, int4x2
+from vfruntime.dtypes import FLOATS, PACKED, DType, bfloat16, float32, fp8_e8m0, half, hifloat8, int4x2
 from vfruntime.enums import RoundMode
 from vfruntime.lanes import (
     F32,
@@ -26,7 +26,7 @@ from vfruntime.lanes import (
 )
 from vfruntime.numerics import hifloat
 from vfruntime.numerics.elementary import ROUNDER
-from vfruntime.numerics.floats import HALF_MAX, saturate, upper_half, widen
+from vfruntime.numerics.floats import HALF_MAX, look_up, saturate, widen
 from vfruntime.numerics.minifloats import MINIFLOATS
 from vfruntime.numerics.rounding import integer_to_float32, to_short_float, to_whole
 
@@ -57,11 +57,14 @@ def holds_integers(dtype: DType) -> bool:
 
 
 def convert(x: Lanes, source: DType, target: DType, policy: Policy) -> Lanes:
+    if source in PACKED and target in FLOATS:
+        values = [*range(8), *range(-8, 0)] if source is int4x2 else MINIFLOATS[source].values()
+        return widen(look_up(values, bfloat16, x), bfloat16) if target is float32 else look_up(values, target, x)
     if source is int4x2:
         x = (x ^ 8).view(I8) - 8
     if holds_integers(target):
         elem = _INT4 if target is int4x2 else target.elem
-        whole = _resized(x, elem, policy) if holds_integers(source) else _whole(value_of(x, source), elem, policy)
+        whole = _resized(x, elem, policy) if holds_integers(source) else _whole(_value(x, source), elem, policy)
         return whole.to(U8) & 15 if target is int4x2 else whole.to(elem)
     if holds_integers(source):
         value = integer_to_float32(x, policy.rounding)
@@ -69,8 +72,8 @@ def convert(x: Lanes, source: DType, target: DType, policy: Policy) -> Lanes:
     return _between_floats(x, source, target, policy)
 
 
-def value_of(x: Lanes, dtype: DType) -> Lanes:
-    """Any float as F32. The bits of a NaN are unspecified."""
+def _value(x: Lanes, dtype: DType) -> Lanes:
+    """A float of one byte or more as F32. The bits of a NaN are unspecified."""
     if dtype is hifloat8:
         return hifloat.decode(x).to(F32)
     return widen(x, dtype) if dtype in FLOATS else MINIFLOATS[dtype].decode(x)
@@ -83,15 +86,13 @@ def _between_floats(x: Lanes, source: DType, target: DType, policy: Policy) -> L
         return select(x.eq(0xFF), 0x7FC0, x.to(U16) << 7)
     if (source, target) == (hifloat8, half):
         return hifloat.decode(x)
-    value = value_of(x, source)
+    value = _value(x, source)
     if target is float32:
         return canonical(value)
     if target is hifloat8:
         return hifloat.encode(value, source, policy.rounding, saturate=policy.saturate)
     if target in MINIFLOATS:
         return MINIFLOATS[target].encode(value, policy.rounding, saturate=policy.saturate, keep_nan=policy.keep_nan)
-    if source in MINIFLOATS:
-        return upper_half(value, 0)
     if policy.saturate:
         value = saturate(value, -_LARGEST[target], _LARGEST[target])
     return to_short_float(value, target, policy.rounding)

@@ -2,11 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from vfruntime.dtypes import DType, bfloat16, float32, half
 from vfruntime.enums import Ctrl
-from vfruntime.lanes import F32, U16, U32, Lanes, canonical, flush, maximum, minimum, select
+from vfruntime.lanes import (
+    F16,
+    F32,
+    I16,
+    U8,
+    U16,
+    U32,
+    Lanes,
+    canonical,
+    flush,
+    maximum,
+    minimum,
+    permute,
+    select,
+    table,
+)
 
 HALF_MAX = 65504.0
 _HALF_NORMAL_ONCE_ROUNDED = 2.0**-14 - 2.0**-25
@@ -27,6 +43,22 @@ def narrow(x: Lanes, dtype: DType) -> Lanes:
 def upper_half(x: Lanes, increment: Lanes | int) -> Lanes:
     """The bfloat16 that is left of F32 lanes when `increment` is added to their bits."""
     return select(x.ne(x), 0x7FFF, x.view(U32) + increment >> 16).to(U16)
+
+
+def look_up(numbers: Sequence[float], dtype: DType, index: Lanes) -> Lanes:
+    """`numbers[index]` as half or bfloat16, which hold them exactly. Every host has a quick lookup of bytes."""
+    bits = [F16.encode(number) if dtype is half else F32.encode(number) >> 16 for number in numbers]
+    low, high = (permute(table((entry >> shift for entry in bits), U8), index).to(U16) for shift in (0, 8))
+    return (high << 8 | low).view(dtype.elem)
+
+
+def short_extreme(a: Lanes, b: Lanes, dtype: DType, *, larger: bool) -> Lanes:
+    """`maximum` or `minimum` of half or bfloat16 lanes, unwidened: as integers, only negatives are out of order."""
+    x, y = a.view(I16), b.view(I16)
+    usual, reversed_ = (maximum, minimum) if larger else (minimum, maximum)
+    chosen = select(x & y < 0, reversed_(x, y), usual(x, y))
+    infinity = 0x7C00 if dtype is half else 0x7F80
+    return select(maximum(x & 0x7FFF, y & 0x7FFF) > infinity, 0x7FFF, chosen).view(a.elem)
 
 
 def clamp(x: Lanes, low: float, high: float) -> Lanes:
@@ -62,6 +94,10 @@ class Precision(NamedTuple):
     def result(self, x: Lanes) -> Lanes:
         """F32 lanes as an instruction leaves them in a register."""
         return narrow(saturate(x, -HALF_MAX, HALF_MAX) if self.saturating else x, self.dtype)
+
+    def exact(self, x: Lanes) -> Lanes:
+        """The same for a result that is already of this type."""
+        return self.result(self.widen(x)) if self.saturating else x
 
     def round(self, x: Lanes) -> Lanes:
         """The result of one step of a sequence, still as F32."""

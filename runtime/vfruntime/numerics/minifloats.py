@@ -22,14 +22,21 @@ class Minifloat(NamedTuple):
     overflow: float = 0
     has_infinity: bool = False
 
+    def values(self) -> list[float]:
+        """The value of each code of a 4-bit format."""
+        steps = 1 << self.fraction_bits
+        fields = (divmod(code, steps) for code in range(1 << self.bits - 1))
+        magnitudes = [(fraction / steps + (e > 0)) * 2 ** max(e - 1, 0) for e, fraction in fields]
+        return magnitudes + [-magnitude for magnitude in magnitudes]
+
     def decode(self, code: Lanes) -> Lanes:
-        """The value as F32. It goes through F16, whose subnormals cost the host nothing."""
+        """The value of an 8-bit format as F32. It goes through F16, whose subnormals cost the host nothing."""
         if self.has_infinity:
             return (code.to(U16) << 8).view(F16).to(F32)
-        signed = code.view(I8).to(I16) if self.bits == 8 else code.to(I16) << 12 >> 12
-        fields = ((1 << self.bits - 1) - 1) << 10 - self.fraction_bits | 0x8000
-        value = (signed << 10 - self.fraction_bits & fields).view(F16).to(F32) * 2.0 ** (14 + self.lowest_exponent)
-        return select(abs(value) > self.largest, const_bits(0x7FFFFFFF, F32), value) if self.overflow else value
+        shift = 10 - self.fraction_bits
+        fields = code.view(I8).to(I16) << shift & (0x8000 | 0x7F << shift)
+        value = fields.view(F16).to(F32) * 2.0 ** (14 + self.lowest_exponent)
+        return select(abs(value) > self.largest, const_bits(0x7FFFFFFF, F32), value)
 
     def encode(self, x: Lanes, mode: RoundMode, *, saturate: bool, keep_nan: bool) -> Lanes:
         """The code of F32 lanes. A format with no infinity and no NaN always saturates."""
