@@ -38,7 +38,8 @@ def best_seconds(calls: Sequence[Call], rounds: int = 15) -> list[float]:
 
 def run_python(*args: str) -> str:
     """What a fresh interpreter prints, run from the project's root."""
-    return subprocess.run([sys.executable, *args], cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}  # an installed package has its bytecode
+    return subprocess.check_output([sys.executable, *args], cwd=ROOT, env=environment, text=True)
 
 
 def markdown_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:

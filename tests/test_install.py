@@ -69,3 +69,8 @@ def test_dependencies_are_exactly_what_the_source_imports():
     providers = packages_distributions()
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     assert {canonical(providers[name][0]) for name in foreign} == set(map(canonical, declared))
+
+
+def test_import_loads_nothing_slow():
+    loaded = output_of(sys.executable, "-c", "import sys, vfcompile; print(*sys.modules)").split()
+    assert not {"ml_dtypes", "llvmlite", "tree_sitter", "tqdm", "concurrent.futures"} & set(loaded)

@@ -5,12 +5,11 @@ from __future__ import annotations
 import math
 from typing import Any, NamedTuple
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vfruntime.diagnostics import ArgumentError
-from vfruntime.dtypes import DType, as_dtype
+from vfruntime.dtypes import DType, as_dtype, fp8_e8m0
 
 SHOWN = 5
 _CHUNK = 1 << 15  # keeps the temporaries in cache, however long the arrays are
@@ -219,7 +218,7 @@ def _gap(a: NDArray[Any], b: NDArray[Any]) -> NDArray[np.float64]:
 
 def _ordinals(floats: NDArray[Any]) -> NDArray[Any]:
     """Integers that are consecutive where the floats are. Both zeros give 0."""
-    if floats.dtype == ml_dtypes.float8_e8m0fnu:  # has no sign
+    if as_dtype(floats.dtype) is fp8_e8m0:  # has no sign
         return floats.view(np.uint8)
     bits = floats.view(f"i{floats.itemsize}")
     negative = bits >> (8 * floats.itemsize - 1)

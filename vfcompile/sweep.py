@@ -5,10 +5,9 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -17,13 +16,13 @@ from vfruntime.diagnostics import ArgumentError
 from vfruntime.dtypes import DType, as_dtype
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor, Future
+    from concurrent.futures import Executor
 
 BIN_EDGES = (0, 0.5, 1, 2, 4, 8, 16, 256, 65536, math.inf)
-_BLOCK = 1 << 16  # inputs per kernel call: a few MB of temporaries for each worker
-_TASK = 1 << 22  # inputs per task: long enough to hide a cluster's overhead
-_MAX_THREADS = 64  # with _BLOCK, bounds the memory
-_MAX_PENDING = 256
+_BLOCK = 1 << 16  # inputs per kernel call, so that the temporaries stay in cache
+_BATCH = 1 << 20  # inputs made at once; smaller, and malloc would hand the temporaries back to the system each time
+_TASKS = 256  # few and long, since a remote worker may compile the kernel for each
+_MAX_THREADS = 48  # each needs about 8 MB
 _SHOWN = 5
 
 
@@ -107,14 +106,15 @@ def sweep(
     job = _Job(kernel, reference, _sweepable("dtype", dtype), _sweepable("out_dtype", out_dtype or dtype))
     spans = _bit_patterns(job.source, within)
     special_inputs = _special_points(job, spans)  # also compiles, and fails here rather than in every worker
-    tasks = [task for span in spans for task in _split(span, _TASK)]
+    total = sum(map(len, spans))
+    tasks = [task for span in spans for task in _split(span, max(_BATCH, total // _TASKS))]
     found = _merge(())
     hidden = None if progress is None else not progress
     with (
         ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as threads,
-        tqdm(total=sum(map(len, spans)), unit="input", unit_scale=True, leave=False, disable=hidden) as bar,
+        tqdm(total=total, unit="input", unit_scale=True, leave=False, disable=hidden) as bar,
     ):
-        for part in _run_all(executor or threads, job, tasks):
+        for part in (executor or threads).map(partial(_run_task, job), tasks):  # in order, so reports repeat
             found = _merge((found, part))
             bar.update(part.total)
     return found._replace(special_inputs=special_inputs)
@@ -155,6 +155,14 @@ def _value(dtype: DType, bits: int) -> float:
         return float(np.array(bits, f"u{dtype.size}").view(dtype.dtype).astype(np.float64))
 
 
+def _float_limits(dtype: DType) -> np.finfo[Any]:
+    if issubclass(dtype.dtype.type, np.floating):
+        return np.finfo(dtype.dtype)
+    import ml_dtypes  # slow to load, so left until one of its types is in use
+
+    return ml_dtypes.finfo(dtype.dtype)
+
+
 def _split(span: range, size: int) -> list[range]:
     return [span[start : start + size] for start in range(0, len(span), size)]
 
@@ -166,38 +174,28 @@ def _special_points(job: _Job, spans: list[range]) -> tuple[Point, ...]:
     if job.source.is_integer:
         values += [np.iinfo(job.source.dtype).min, np.iinfo(job.source.dtype).max]
     else:
-        info = ml_dtypes.finfo(job.source.dtype)
+        info = _float_limits(job.source)
         values += [float(limit) for limit in (info.smallest_subnormal, info.smallest_normal, info.max)]
         values += [-0.0, float(info.min), math.inf, -math.inf, math.nan]
-    patterns = dict.fromkeys(np.array(values).astype(job.source.dtype).view(unsigned).tolist())
-    chosen = [bits for bits in patterns if any(bits in span for span in spans)] or [spans[0][0], spans[-1][-1]]
-    src = np.array(chosen, unsigned).view(job.source.dtype)
+    patterns = np.array(values).astype(job.source.dtype).view(unsigned).tolist()
+    inside = [bits for bits in patterns if any(bits in span for span in spans)]
+    src = np.unique(np.array([*inside, spans[0][0], spans[-1][-1]], unsigned)).view(job.source.dtype)
     dst, exact, ulps = _evaluate(job, src)
     return tuple(map(Point, src, dst, exact, ulps.tolist()))
 
 
-def _run_all(executor: Executor, job: _Job, tasks: list[range]) -> Iterator[Sweep]:
-    """The tasks' results in order, so that every executor gives the same report."""
-    from collections import deque
-
-    futures = (executor.submit(_run_task, job, task) for task in tasks)
-    pending: deque[Future[Sweep]] = deque(islice(futures, _MAX_PENDING))
-    try:
-        while pending:
-            yield pending.popleft().result()
-            pending.extend(islice(futures, 1))
-    finally:
-        for future in pending:
-            future.cancel()
-
-
 def _run_task(job: _Job, task: range) -> Sweep:
-    return _merge(_run_block(job, block) for block in _split(task, _BLOCK))
+    return _merge(_run_block(job, src) for src in _blocks(job.source, task))
 
 
-def _run_block(job: _Job, block: range) -> Sweep:
-    unsigned = np.dtype(f"u{job.source.size}")
-    src = (np.arange(len(block), dtype=unsigned) + unsigned.type(block.start)).view(job.source.dtype)
+def _blocks(dtype: DType, task: range) -> Iterator[NDArray[Any]]:
+    for batch in _split(task, _BATCH):
+        bits = np.arange(len(batch), dtype=f"u{dtype.size}")
+        bits += batch.start
+        yield from np.split(bits.view(dtype.dtype), range(_BLOCK, len(batch), _BLOCK))
+
+
+def _run_block(job: _Job, src: NDArray[Any]) -> Sweep:
     dst, exact, ulps = _evaluate(job, src)
 
     def point(index: np.intp) -> Point:
@@ -231,7 +229,7 @@ def _errors(dst: NDArray[Any], exact: NDArray[np.float64], dtype: DType) -> NDAr
     ulps -= exact
     np.abs(ulps, out=ulps)
     if not dtype.is_integer:
-        info = ml_dtypes.finfo(dtype.dtype)
+        info = _float_limits(dtype)
         binade = (exact.view(np.uint64) & np.uint64(0x7FF << 52)).view(np.float64)
         ulps /= np.clip(binade, float(info.smallest_normal), 2.0 ** (info.maxexp - 1), out=binade)
         ulps *= 2.0**info.nmant

@@ -155,7 +155,10 @@ def _is_given(parameter: Parameter, texts: dict[str, str]) -> bool:
 
 def _argument(parameter: Parameter, texts: dict[str, str]) -> object:
     parts = [_part(name, texts[name], value) for name, value in zip(_names(parameter), parameter.values, strict=True)]
-    return namedtuple(parameter.struct, parameter.fields)(*parts) if parameter.struct else parts[0]
+    if not parameter.struct:
+        return parts[0]
+    struct: Any = namedtuple(parameter.struct, parameter.fields)  # type: ignore[misc]
+    return struct(*parts)
 
 
 def _part(name: str, text: str, value: Value) -> object:
