@@ -49,6 +49,7 @@ class Kernel(Shortcuts):
 
     __name__: str
     __qualname__: str
+    __iter__ = None  # `__getitem__` does not make it a sequence
 
     def __init__(
         self,
@@ -72,7 +73,7 @@ class Kernel(Shortcuts):
 
     def __getitem__(self, templates: Any) -> Kernel:
         """The kernel with its type variables given, in order, and then perhaps its `Const` parameters."""
-        key = constant_key(templates)
+        key = constant_key(as_tuple(templates))
         if key not in self._subscripted:
             chosen = Kernel(self.source, self.settings, self.templates + as_tuple(templates), self._compiled)
             chosen.interface  # noqa: B018 (it refuses what does not fit)

@@ -81,6 +81,7 @@ class Callee:
     """A helper that is inlined wherever a kernel calls it. `helper[T]` gives its type variables."""
 
     __name__: str
+    __iter__ = None  # `__getitem__` does not make it a sequence
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.source = capture(function, "simd_callee")

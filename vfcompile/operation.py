@@ -101,6 +101,8 @@ class Overload:
 class Operation:
     """A name that kernels call. `op[...]` adds template arguments. `host` runs it outside a kernel, if that can be."""
 
+    __iter__ = None  # `__getitem__` does not make it a sequence
+
     def __init__(
         self,
         name: str,

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, get_origin
 
+import numpy as np
+
 from vfcompile.frontend import scalars
 from vfcompile.frontend.annotations import Bindings, ConstName, ConstPattern, Signature, Unknown, name_of, unbound
 from vfcompile.frontend.values import Constant, Mistake, describe, is_literal, plain
@@ -44,10 +46,10 @@ def templates_for(name: str, signature: Signature, given: Sequence[Any]) -> Bind
         meant = value if isinstance(value, RegTrait) else as_dtype(value)
         if variables and meant:
             bindings[variables.pop(0)] = meant
+        elif variables and (not constants or isinstance(value, type | np.dtype)):
+            raise Mistake(f"`{variables[0].__name__}` must be an element type of the device, not {describe(value)}")
         elif constants:
             bindings[constants.pop(0)] = value
-        elif variables:
-            raise Mistake(f"`{variables[0].__name__}` must be an element type of the device, not {describe(value)}")
         else:
             raise Mistake(f"`{name}` has no place for {describe(value)} in square brackets", usage)
     return bindings

@@ -98,8 +98,12 @@ def _parse(source: Source) -> Definition:
     if name == "<lambda>":
         raise CompileError(Diagnostic("a kernel cannot be a lambda", place, "write it with `def`"))
     if not lines:
-        hint = "put it in a .py file or a notebook cell: Python keeps no text for `exec`, old prompts or .pyc files"
-        raise CompileError(Diagnostic(f"the source of `{name}` is not available", place, hint))
+        hint = "put it in a .py file or a notebook cell, and reload a file that was edited after its import"
+        raise CompileError(
+            Diagnostic(
+                f"Python has no source for `{name}`, as happens with `exec`, old prompts and .pyc files", place, hint
+            )
+        )
     indented = lines[0][:1] in " \t"
     lines = ["if True:", *lines] if indented else lines
     node = _first_statement("\n".join(lines), indented, place)
