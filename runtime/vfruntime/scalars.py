@@ -41,8 +41,7 @@ def _whole_number(name: str, argument: Any, dtype: DType) -> Any:
 
 def _rounded_number(name: str, argument: Any, dtype: DType) -> Any:
     number: Any = argument.item() if isinstance(argument, np.generic) and as_dtype(argument.dtype) else argument
-    accepted: type = Complex if dtype.kind == "complex" else Real
-    if not isinstance(number, accepted):
+    if not issubclass(type(number), Complex if dtype.kind == "complex" else Real):
         raise ArgumentError(f"`{name}` is {_shown(argument)}, but {dtype} takes a number")
     try:
         number = complex(number) if dtype.kind == "complex" else float(number)
