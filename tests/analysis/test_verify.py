@@ -59,7 +59,7 @@ def test_a_mismatch_is_traced_back_to_its_load():
         "dst[70] = StoreAlign(%1[6])",
         "%1[6] = Add(y[6], x[6]) 210.0",
         "y[6] = Muls(x[6], 2.0) 140.0",
-        "x[6] = LoadAlign() 70.0, from src[70]",
+        "x[6] = LoadAlign 70.0, from src[70]",
     ]
     for tolerance in ({"max_ulp": 1}, {"rtol": 1e-6}, {"atol": 1e-4}):
         assert affine.verify(DST, SRC, 100, expect={"dst": golden}, **tolerance).comparisons["dst"].max_ulp == 1

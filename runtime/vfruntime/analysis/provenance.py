@@ -51,7 +51,8 @@ def explain(graph: Graph, arguments: Arguments, buffer: int, element: int) -> st
             hint = "check the count, the mask and the number of repeats"
             return "\n\n".join(parts) or f"nothing stored {name}, so it has its old value: {hint}"
         history = _History(graph, finder.arguments)
-        parts.append(history.describe(finder.last, name))
+        with np.errstate(all="ignore"):
+            parts.append(history.describe(finder.last, name))
         place, before = history.reloaded
     return "\n\n".join(parts)
 
@@ -150,7 +151,7 @@ class _History:
                 value += f", as lane {first // (mask_step(event.op) or 1)} of {name} is inactive"
             operands.append(f"{name}[{first}]" if first == last else f"{name}[{first}:{last + 1}]")
             self._follow(datum, first)
-        call = f"{target} = {event.op.instruction.name}({', '.join(operands)})"
+        call = f"{target} = {event.op.instruction.name}" + (f"({', '.join(operands)})" if operands else "")
         return str(event.op.span.line), show_iteration(event.iteration), call, value
 
     def _name(self, datum: Datum, name: str) -> str:
@@ -164,8 +165,8 @@ class _History:
     def _sources(self, event: Event, which: int, lane: int, *, stored: bool) -> dict[int, tuple[int, int]]:
         """By operand, the first and last lane that a lane of a result, or of a store's transfer, depends on."""
 
-        def label_at(given: Datum, labels: Array) -> int:
-            marks = [labels if datum is given else None for datum in event.inputs]
+        def label_at(given: int, labels: Array) -> int:
+            marks = [labels if index == given else None for index in range(len(event.inputs))]
             results, sinks = run_shadow(self._memory, self.graph.settings, event, marks, 0)
             return int(([marks for sink, marks in sinks if sink.use == "data"] if stored else results)[which][lane])
 
@@ -173,8 +174,8 @@ class _History:
         for index, datum in enumerate(event.inputs):
             if datum.is_vector:
                 rising = np.arange(1, len(datum.parts[0]) + 1, dtype=np.uint32)
-                if last := label_at(datum, rising):
-                    found[index] = len(rising) - label_at(datum, rising[::-1]), last - 1
+                if last := label_at(index, rising):
+                    found[index] = len(rising) - label_at(index, rising[::-1]), last - 1
         return found
 
     def _loaded_from(self, event: Event, result: int, lane: int) -> str:

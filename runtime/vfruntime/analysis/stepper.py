@@ -70,6 +70,7 @@ class _Values:
         return {
             "op": step.op,
             "detail": ", ".join(filter(None, (f"line {step.line}", describe_place(step.iteration), step.memory))),
+            "moves": step.event.op.instruction.moves_lanes,
             "reads": reads,
             "writes": writes,
             "mask": reads[params.index("mask")][1] if "mask" in params and step.op != "Select" else None,
