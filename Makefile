@@ -35,6 +35,7 @@ $(VENV)/has-library: pyproject.toml
 	$(PYTHON) -c "import sys; sys.exit('Python 3.11 or later is needed: set PYTHON=...' if sys.version_info < (3, 11) else 0)"
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/python -m compileall -q vfcompile runtime
 	touch $@
 
 $(VENV)/has-test $(VENV)/has-lint $(VENV)/has-bench: $(VENV)/has-%: $(VENV)/has-library

@@ -31,16 +31,16 @@ def comparison_row(size: int) -> tuple[object, ...]:
 
 
 def sweep_row(within: tuple[float, float] | None) -> tuple[object, ...]:
-    start = time.perf_counter()
+    start, cpu_start = time.perf_counter(), time.process_time()
     result = vf.sweep(square_root, np.sqrt, vf.float32, within=within)
-    seconds = time.perf_counter() - start
+    seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return f"{result.total:,}", f"{seconds:.2f}", f"{1e9 * seconds / result.total:.1f}", f"{peak:.0f}"
+    return f"{result.total:,}", f"{seconds:.2f}", f"{cpu_seconds:.2f}", f"{peak:.0f}"
 
 
 def main() -> None:
     ranges = [(1.0, 2.0), (1.0, 65536.0), *([None] if "--all" in sys.argv else [])]
-    sweeps = markdown_table(("inputs swept", "s", "ns per input", "peak MB"), [sweep_row(span) for span in ranges])
+    sweeps = markdown_table(("inputs swept", "s", "CPU s", "peak MB"), [sweep_row(span) for span in ranges])
     header = ("float32 elements", "equal, µs", "1 ULP apart, µs", "`assert_array_max_ulp`, µs")
     comparisons = markdown_table(header, [comparison_row(size) for size in (256, 1 << 14, 1 << 22)])
     print(describe_machine(), sweeps, comparisons, sep="\n\n")

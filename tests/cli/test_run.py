@@ -41,6 +41,11 @@ def ramp(dst: UBuf[vf.int32], span: Range):
 def broken(dst: UBuf[vf.float32]):
     vf.StoreAlign(dst, vf.LoadAlign(dst) << 1, vf.CreateMask[vf.float32]())
 
+@simd_vf
+def unflushed(dst: UBuf[vf.int8]):
+    stream = vf.UnalignRegForStore()
+    vf.StoreUnAlign(dst, vf.Duplicate[vf.int8](1), stream, 3)
+
 if __name__ == "__main__":
     raise SystemExit("not for the command to run")
 """
@@ -92,6 +97,12 @@ def test_expect_takes_tolerances(command, option, status):
     assert command(f"{COPY} --expect dst=1,2,4 {option}")[0] == status
 
 
+def test_a_hazard_is_shown_once_and_the_run_goes_on(command, engine):
+    status, output, errors = command(f"run k.py:unflushed dst=zeros:3 --engine {engine}")
+    assert (status, output) == (0, "dst: [0 0 0]\n")
+    assert errors.count("k.py:30:") == 1 and "StoreUnAlignPost" in errors
+
+
 def test_printed_ir_runs(command):
     status, text, _ = command("ir k.py:copy T=int16")
     assert status == 0 and "UBuf[int16]" in text
@@ -105,6 +116,12 @@ def test_a_file_as_windows_saves_it_gives_the_same_graph(command):
     clean = command("ir k.py:ramp")
     Path("k.py").write_text(KERNELS, encoding="utf-8-sig", newline="\r\n")
     assert command("ir k.py:ramp") == clean
+
+
+def test_suffixes_may_be_upper_case(command):
+    Path("k.py").rename("K.PY")
+    assert command("run K.PY:copy T=int16 dst=zeros:2 src=1,2 count=2 --save dst=A.BIN --save src=B.NPY")[0] == 0
+    assert command("run K.PY:copy dst=A.BIN src=B.NPY count=0")[1] == "dst: [1 2]\n"
 
 
 def test_a_file_can_import_its_neighbours(command):
@@ -136,6 +153,8 @@ def test_a_file_can_import_its_neighbours(command):
         (COPY.replace("count=3", "count=many"), "count"),
         (COPY.replace("1,2,3", "1,2.5"), "not all of these are int16 values"),
         (COPY.replace("1,2,3", "1,70000"), "70000"),
+        ("run k.py:copy T=half dst=zeros:1 src=1e9 count=1", "does not fit in half"),
+        ("run k.py:copy T=fp8_e4m3fn dst=zeros:1 src=500 count=1", "500 does not fit in fp8_e4m3fn"),
         (COPY.replace("1,2,3", "range:3"), "an array is one of"),
         (COPY.replace("1,2,3", "zeros:99999999999"), "at most"),
         (COPY.replace("1,2,3", "absent.npy"), "cannot read absent.npy"),

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import argparse
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from keyword import iskeyword
 
-from vfruntime.diagnostics import CompileError, Error, ExecutionError
+from vfruntime.diagnostics import CompileError, Error, ExecutionError, HazardWarning
 
 COMMANDS = {
     "ir": "print a kernel's op-graph",
@@ -33,7 +34,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     module.add_arguments(parser)
     try:
-        status = int(module.run(parser.parse_intermixed_args(chosen.rest)))
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            status = int(module.run(parser.parse_intermixed_args(chosen.rest)))
         sys.stdout.flush()  # a closed pipe must show here, not at exit
         return status
     except (CompileError, ExecutionError) as error:
@@ -45,6 +48,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     return FAILED
+
+
+def _show_warning(
+    message: Warning | str, category: type[Warning], filename: str, lineno: int, *_: object, **__: object
+) -> None:
+    """A hazard draws its own place in the source."""
+    text = f"{message}\n" if category is HazardWarning else warnings.formatwarning(message, category, filename, lineno)
+    sys.stderr.write(text)
 
 
 def _command_parser() -> argparse.ArgumentParser:

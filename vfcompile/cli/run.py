@@ -15,6 +15,7 @@ from vfcompile.cli.files import write_files
 from vfcompile.cli.target import add_kernel_arguments, load_call, parse_assignments
 from vfcompile.cli.values import parse_array
 from vfcompile.compare import Comparison, compare
+from vfruntime.analysis import warn_of_hazards
 from vfruntime.diagnostics import ArgumentError
 from vfruntime.dtypes import DType
 from vfruntime.ir.graph import Graph
@@ -50,6 +51,7 @@ def run(options: argparse.Namespace) -> int:
     }
     paths = _output_paths(_by_array("--save", options.save, arrays))
 
+    warn_of_hazards(graph)
     (graph if options.engine == "native" else graph.interpret)(*args)
 
     comparisons = {name: _compare(name, arrays[name], golden, options) for name, golden in expected.items()}
@@ -87,7 +89,7 @@ def _by_array(flag: str, items: list[str], arrays: dict[str, _Array]) -> dict[st
 def _output_paths(texts: dict[str, str]) -> dict[str, Path]:
     paths = {name: Path(text) for name, text in texts.items()}
     for name, path in paths.items():
-        if path.suffix not in (".npy", ".bin"):
+        if path.suffix.lower() not in (".npy", ".bin"):
             raise ArgumentError(f"--save {name}: the file's name must end in .npy or .bin, unlike {path}")
     if len({path.resolve() for path in paths.values()}) < len(paths):
         raise ArgumentError("--save: two arrays cannot share one file")
@@ -102,7 +104,7 @@ def _compare(name: str, array: _Array, golden: NDArray[Any], options: argparse.N
 
 
 def _serialize(array: NDArray[Any], path: Path) -> bytes:
-    if path.suffix == ".bin":
+    if path.suffix.lower() == ".bin":
         return array.tobytes()
     buffer = io.BytesIO()
     # The format has no names for ml_dtypes' types; NumPy would write some under names that it cannot read back.

@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 import sys
 from collections import namedtuple
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.machinery import SourceFileLoader
+from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
 from typing import Any
 
@@ -70,10 +71,10 @@ def parse_assignments(items: list[str]) -> dict[str, str]:
 
 
 def _load_target(target: str) -> Kernel | Runnable:
-    if target.endswith(".ir"):
+    if target.lower().endswith(".ir"):
         return parse_ir(Path(target).read_text(encoding="utf-8-sig", errors="replace"), target)
-    file, _, name = (target, "", "") if target.endswith(".py") else target.rpartition(":")
-    if not file.endswith(".py"):
+    file, _, name = (target, "", "") if target.lower().endswith(".py") else target.rpartition(":")
+    if not file.lower().endswith(".py"):
         raise ArgumentError(f"expected FILE.py:KERNEL or FILE.ir, not `{target}`")
     kernels = {key: value for key, value in _execute(Path(file)).items() if isinstance(value, Kernel)}
     if not name and len(kernels) == 1:
@@ -88,23 +89,24 @@ def _execute(path: Path) -> dict[str, Any]:
     """The file's globals. It can import its neighbours, as a script can, but is not `__main__`."""
     if not path.is_file():
         raise ArgumentError(f"there is no file {path}")
-    spec = spec_from_file_location("__kernels__", path)
-    assert spec is not None and spec.loader is not None
+    loader = SourceFileLoader("__kernels__", str(path))
+    spec = spec_from_loader(loader.name, loader)
+    assert spec is not None
     module = sys.modules[spec.name] = module_from_spec(spec)
     sys.path.insert(0, str(path.resolve().parent))
     try:
-        spec.loader.exec_module(module)
+        loader.exec_module(module)
     except Error:
         raise
     except (Exception, SystemExit) as error:
-        raise Error(_describe_failure(path, str(spec.origin), error)) from error
+        raise Error(_describe_failure(loader.path, error)) from error
     return vars(module)
 
 
-def _describe_failure(path: Path, origin: str, error: BaseException) -> str:
+def _describe_failure(path: str, error: BaseException) -> str:
     import traceback
 
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == origin]
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
     place = f"{path}:{lines[-1]}" if lines else path
     return f"{place} failed to load:\n{''.join(traceback.format_exception_only(error)).rstrip()}"
 

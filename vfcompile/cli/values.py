@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import cmath
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -55,7 +56,7 @@ def parse_literal(text: str) -> object:
 
 
 def names_its_dtype(text: str) -> bool:
-    return text.endswith(".npy") or _split_dtype(text)[1] is not None
+    return text.lower().endswith(".npy") or _split_dtype(text)[1] is not None
 
 
 def parse_array(name: str, text: str, dtype: DType | None = None) -> NDArray[Any]:
@@ -63,12 +64,13 @@ def parse_array(name: str, text: str, dtype: DType | None = None) -> NDArray[Any
     source, named = _split_dtype(text)
     dtype = named or dtype
     try:
-        if source.endswith(".npy"):
+        if source.lower().endswith(".npy"):
             return _read_npy(Path(source), dtype)
         assert dtype is not None
-        if source.endswith(".bin"):
+        if source.lower().endswith(".bin"):
             return _read_raw(Path(source), dtype)
-        return _make(name, source, dtype)
+        with np.errstate(all="ignore"):
+            return _make(name, source, dtype)
     except OSError as error:
         raise ArgumentError(f"{name}: cannot read {source}: {error.strerror}") from error
     except (ValueError, OverflowError, EOFError) as error:
@@ -102,10 +104,18 @@ def _make(name: str, source: str, dtype: DType) -> NDArray[Any]:
         if int(count) > MAX_MADE_ELEMENTS:
             raise ValueError(f"at most {MAX_MADE_ELEMENTS:,} elements can be made on the spot")
         return _MAKERS[maker](int(count), dtype, name).astype(dtype.dtype)
-    values = [parse_literal(item.strip()) for item in source.removesuffix(",").split(",")]
+    return _listed(source, dtype)
+
+
+def _listed(source: str, dtype: DType) -> NDArray[Any]:
+    values: list[Any] = [parse_literal(item.strip()) for item in source.removesuffix(",").split(",")]
     if not all(isinstance(value, int | float | complex) for value in values):
         raise ValueError(f"an array is one of {ARRAY_FORMS}")
     allowed = int if dtype.dtype.kind in "iub" else int | float | complex if dtype.kind == "complex" else int | float
     if not all(isinstance(value, allowed) for value in values):
         raise ValueError(f"not all of these are {dtype} values")
-    return np.array(values, dtype.dtype)
+    array = np.array(values, dtype.dtype)
+    for value, held in zip(values, array.astype(np.complex128), strict=True):
+        if (cmath.isfinite(value) and not cmath.isfinite(held)) or (dtype.kind == "bool" and value != held):
+            raise ValueError(f"{value} does not fit in {dtype}")
+    return array
