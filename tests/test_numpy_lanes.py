@@ -124,7 +124,6 @@ def test_primitives_that_cross_lanes():
     x, active = np.uint8([5, 6, 7, 5, 9, 1, 2, 3]), np.bool_([1, 0, 1, 1, 0, 0, 0, 1])
     assert compute(L.compress, x, active).tolist() == [5, 7, 5, 3, 0, 0, 0, 0]
     assert compute(L.permute, x, np.uint64([9, 2**64 - 1])).tolist() == [6, 3]
-    assert compute(lambda x, start: L.window(x, start, 3), x, np.uint32(99)).tolist() == [1, 2, 3]
     assert compute(lambda n: L.prefix(n, 3), np.uint32(2)).tolist() == [True, True, False]
     assert compute(lambda n: L.prefix(n, 3), np.uint32(2**32 - 1)).all()
     assert (compute(L.population, active), compute(L.largest, x)) == (4, 9)

@@ -74,14 +74,20 @@ class _Tracer:
 
     def visit(self, node: Lanes) -> None:
         if node.prim == "load":
-            at = Pointer(*node.args)
-            mark = (at.buffer + 1).to(U8) if self.label is None else self.label
-            self.terms[node] = {L.select(_lanes_inside(at, node), 0, mark): None}
+            self.terms[node] = self._loaded(node, Pointer(*node.args[:2]), *node.args[2:])
         elif node.prim == "undefined" and self.label is not None:
             self.terms[node] = {L.splat(self.label, node.count): None}
         elif any(self.terms.get(arg) for arg in node.args):
             self._note_sinks(node)
             self.terms[node] = self._lanewise(node) if node.prim in LANEWISE else self._moved(node)
+
+    def _loaded(self, node: Lanes, at: Pointer, held: Lanes | None = None) -> Terms:
+        mark = (at.buffer + 1).to(U8) if self.label is None else self.label
+        terms: Terms = {L.select(_lanes_inside(at, node), 0, mark): None}
+        if held is not None and self.label is not None:  # a plain call cares only where the array ends
+            places = L.table(range(0, node.size, node.elem.size), U32) + (at.offset & held.count - 1).to(U32)
+            terms[L.select(places < held.count, L.permute(self.marks(held), places), 0)] = None
+        return terms
 
     def _lanewise(self, node: Lanes) -> Terms:
         every = {term: None for arg in node.args for term in self.terms.get(arg, ())}
@@ -90,10 +96,19 @@ class _Tracer:
             chooser = self.terms.get(condition, {})
             if len(chooser) < len(every) and self.terms.get(a) != self.terms.get(b):
                 return {**chooser, L.select(condition, self.marks(a), self.marks(b)): None}
-        elif node.elem == BOOL and node.prim in ("and", "or"):
+        elif (
+            node.elem == BOOL
+            and node.prim in ("and", "or")
+            and self.terms.get(node.args[0]) != self.terms.get(node.args[1])
+        ):
             # A defined operand that settles the result hides the other.
-            settles = [(~x if node.prim == "and" else x) & self.marks(x).eq(0) for x in node.args]
-            return {L.select(settles[0] | settles[1], 0, reduce(L.maximum, every)): None}
+            a, b = node.args
+            shown = (
+                L.select((other if node.prim == "and" else ~other) | self.marks(other).ne(0), self.marks(x), 0)
+                for x, other in ((a, b), (b, a))
+                if self.terms.get(x)
+            )
+            return dict.fromkeys(shown)
         return every
 
     def _moved(self, node: Lanes) -> Terms:
@@ -112,8 +127,6 @@ class _Tracer:
                 marks = L.splat(self.marks(args[0]), node.count)
             case "permute":
                 marks = L.maximum(L.permute(self.marks(args[0]), args[1]), self.marks(args[1]))
-            case "window":
-                marks = L.maximum(L.window(self.marks(args[0]), args[1], node.count), self.marks(args[1]))
             case "compress":
                 marks = L.maximum(L.compress(self.marks(args[0]), args[1]), L.largest(self.marks(args[1])))
             case "population" | "largest":

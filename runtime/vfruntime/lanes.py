@@ -306,11 +306,6 @@ def permute(source: Lanes, indices: Lanes) -> Lanes:
     return Lanes("permute", (source, indices), source.elem, indices.count)
 
 
-def window(source: Lanes, start: Lanes, count: int) -> Lanes:
-    """`count` lanes from lane `start`, a U32 scalar that is capped so that they all exist."""
-    return Lanes("window", (source, start), source.elem, count)
-
-
 def compress(x: Lanes, active: Lanes) -> Lanes:
     """The active lanes in order, then zeros."""
     return Lanes("compress", (x, active), x.elem, x.count)
@@ -408,9 +403,12 @@ class Effects:
         self.recorded.append(Lanes(prim, tuple(args), elem, count, attr))
         return self.recorded[-1]
 
-    def load(self, at: Pointer, elem: Elem, count: int) -> Lanes:
-        """A vector from memory. This never faults: bytes outside the array read as 0xFF."""
-        return self._record("load", at, elem, count)
+    def load(self, at: Pointer, elem: Elem, count: int, held: Lanes | None = None) -> Lanes:
+        """A vector from memory. This never faults: bytes outside the array read as 0xFF.
+
+        `held` stands in for the aligned 32 bytes in which `at` lies. The vector is then at least that long.
+        """
+        return self._record("load", at if held is None else (*at, held), elem, count)
 
     def store(self, at: Pointer, values: Lanes, active: Lanes | None = None) -> None:
         """Write the active lanes of a vector, by default all."""

@@ -50,7 +50,6 @@ _EXPRESSIONS = {
     "extract": "{0}[{node.attr}]",
     "splat": "math.splat({0}, {node.count})",
     "permute": "{0}.take(({1} & {last_lane}).astype(np.intp))",
-    "window": "math.window({0}, {1}, {node.count})",
     "compress": "math.compress({0}, {1})",
     "prefix": "{prefixes}[min(int({0}), {node.count})]",
     "population": "np.uint32(np.count_nonzero({0}))",
@@ -209,6 +208,8 @@ def _without_unused(picks: _Picks) -> _Picks:
 
 
 def _template(node: Lanes) -> str:
+    if node.prim == "load" and len(node.args) > 2:
+        return f"math.overlay({_EXPRESSIONS['load']}, {{2}}, {{1}})"
     if node.elem.kind == "f" and node.prim in _FLOAT_EXPRESSIONS:
         return _FLOAT_EXPRESSIONS[node.prim]
     if node.prim == "view" and node.count == node.args[0].count:

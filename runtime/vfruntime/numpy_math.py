@@ -85,9 +85,10 @@ def splat(scalar: Any, count: int) -> Any:
     return np.frombuffer(scalar.tobytes() * count, scalar.dtype)
 
 
-def window(source: Any, start: Any, count: int) -> Any:
-    first = min(int(start), len(source) - count)
-    return source[first : first + count]
+def overlay(loaded: Any, held: Any, offset: Any) -> Any:
+    """What was loaded at `offset`, with its bytes up to the next boundary taken from the block `held`."""
+    head = held.tobytes()[int(offset) % held.size :]
+    return np.frombuffer(head + loaded.tobytes()[len(head) :], loaded.dtype)
 
 
 def compress(x: Any, active: Any) -> Any:

@@ -14,7 +14,7 @@ from vfruntime.isa.addressing import (
     require_aligned,
 )
 from vfruntime.isa.spec import DST, MAY_PAIR, Access, Context, Effect, Param, instruction, pointer, scalar
-from vfruntime.lanes import BLOCK_BYTES, U8, U32, Lanes, Pointer
+from vfruntime.lanes import BLOCK_BYTES, U8, Lanes, Pointer
 from vfruntime.types import REGISTER_BYTES, Kind
 
 _PRIMED = Param("ureg", Kind.LOAD_STREAM, Access.OUT)
@@ -32,11 +32,7 @@ def _check_start(op: Context, at: Pointer) -> None:
 
 def _fetch(op: Context, at: Pointer, held: Lanes) -> Lanes:
     """256 bytes: from `held` up to the first boundary, and from memory after it."""
-    skew = (at.offset & BLOCK_BYTES - 1).to(U32)
-    fresh = op.load(at, U8, REGISTER_BYTES)
-    carried = L.window(L.concat(held, held), skew, BLOCK_BYTES)
-    head = L.select(L.prefix(BLOCK_BYTES - skew, BLOCK_BYTES), carried, fresh[:BLOCK_BYTES])
-    return L.concat(head, fresh[BLOCK_BYTES:]).view(op["T"].elem)
+    return op.load(at, op["T"].elem, REGISTER_BYTES // op["T"].size, held)
 
 
 @instruction(

@@ -136,9 +136,16 @@ def _idempotent(node: Lanes, x: Lanes) -> Lanes | None:
     return x if x.prim == node.prim else None
 
 
+def _is_far_from_tiny(node: Lanes) -> bool:
+    """Whether its sum with any F32 is either zero or too large to be subnormal."""
+    return node.prim == "const" and abs(node.elem.decode(node.attr)) >= 2.0**-100
+
+
 def _flush(node: Lanes, x: Lanes) -> Lanes | None:
     if x.prim == "canonical":
         return L.canonical(L.flush(x.args[0]))
+    if x.prim == "sqrt" or (x.prim in ("add", "sub") and any(map(_is_far_from_tiny, x.args))):
+        return x
     return _idempotent(node, x)
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from vfruntime.lanes import Elem, Lanes
-from vfruntime.native import algebra, layouts, substitutes
+from vfruntime.native import algebra, layouts, marks, substitutes
 from vfruntime.native.plan import Block, Node, Statement
 from vfruntime.native.targets import Target
 
@@ -68,7 +68,7 @@ class Builder:
         return node
 
     def _rewritten(self, node: Node) -> Lanes | None:
-        for rules in (algebra.rewrite, layouts.rewrite):
+        for rules in (algebra.rewrite, layouts.rewrite, marks.rewrite):
             better = rules(node)
             if better is not None:
                 return better

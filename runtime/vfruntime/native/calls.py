@@ -29,11 +29,11 @@ class _MethodDef(ctypes.Structure):
 
 @cache
 def _shared() -> tuple[Any, _MethodDef]:
-    """The code that all kernels share. It stays for the life of the process."""
+    """The code that all kernels share. Optimising it would slow the first call more than it speeds any other."""
     source = support.SOURCE + wrapper.SOURCE
     names = [line.partition("@")[2].partition("(")[0] for line in source.splitlines() if line.startswith("declare")]
     python = {name: ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value or 0 for name in names}
-    library = jit.link(jit.emit(source, host()), ["vf_call", *support.DECLARATIONS], python)
+    library = jit.link(jit.emit(source, host(), optimize=False), ["vf_call", *support.DECLARATIONS], python)
     return library, _MethodDef(b"kernel", library["vf_call"], _METH_FASTCALL_KEYWORDS, None)
 
 

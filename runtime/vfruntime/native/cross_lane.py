@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache, partial, reduce
 
 import numpy as np
@@ -22,6 +23,8 @@ def population_of(vectors: Vectors, active: Node) -> Val:
     code, step = vectors.code, 64 if active.lazy else vectors.grain(active)
 
     def total() -> Val:
+        if active.prim == "prefix":
+            return code.call("llvm.umin", code.resize(vectors.scalar(active.args[0]), "i64"), i64(active.count))
         words = (vectors.bits(active, at, min(step, active.count - at)) for at in range(0, active.count, step))
         return reduce(partial(code.binary, "add"), [code.call("llvm.ctpop", word) for word in words])
 
@@ -64,24 +67,24 @@ def _unpack_bits(vectors: Vectors, node: Node) -> None:
     vectors.define(node, pieces)
 
 
-def _window(vectors: Vectors, node: Node) -> None:
-    code, (source, start) = vectors.code, node.args
-    first = code.call("llvm.umin", vectors.scalar(start), Val(str(source.count - node.count), "i32"))
-    first, address = code.resize(first, "i64"), vectors.spilled(source)
-    spans = vectors.ranges(node)
-    vectors.define(node, [vectors.read(source, address, code.binary("add", first, at), count) for at, count in spans])
-
-
 def _histogram(vectors: Vectors, node: Node) -> None:
     code, (values, active) = vectors.code, node.args
-    lanes, flags = vectors.spilled(values), None if active.prim == "const" and active.attr else vectors.spilled(active)
-    bins = vectors.slot(node.size, node.until)
+    lanes, bins = vectors.spilled(values), vectors.slot(node.size, node.until)
     code.store(Val("zeroinitializer", "i16", node.count), bins)
-    with code.repeat(values.count, 4) as first:
-        for lane in (code.binary("add", first, k) for k in range(4)):
-            tally = code.at(bins, code.resize(code.load(code.at(lanes, lane), "i8"), "i64"), "i16")
-            counts = Val("1", "i16") if flags is None else code.resize(vectors.read(active, flags, lane, 0), "i16")
-            code.store(code.binary("add", code.load(tally, "i16"), counts), tally)
+
+    def tally(step: int, amount: Callable[[Val], Val]) -> None:
+        with code.repeat(values.count, step) as first:
+            for lane in (code.binary("add", first, k) for k in range(step)):
+                place = code.at(bins, code.resize(code.load(code.at(lanes, lane), "i8"), "i64"), "i16")
+                code.store(code.binary("add", code.load(place, "i16"), amount(lane)), place)
+
+    full = code.binary("icmp eq", population_of(vectors, active), active.count)
+    with code.either(full) as otherwise:
+        tally(8, lambda lane: Val("1", "i16"))
+        otherwise()
+        with vectors.scope():
+            flags = vectors.spilled(active)
+            tally(1, lambda lane: code.resize(vectors.read(active, flags, lane, 0), "i16"))
     vectors.back(node, bins)
 
 
@@ -143,15 +146,25 @@ def _look_up_16(code: Code, table: Val, indices: Val) -> Val:
         return code.call(f"llvm.x86.{name}", repeated, indices)
     copy = code.alloca(256)
     code.store(table, copy)
-    return gather_piece(code, copy, indices, "i8")
+    order = code.alloca(16)
+    code.store(indices, order)
+    return gather_piece(code, copy, order, indices, "i8")
 
 
-def gather_piece(code: Code, address: Val, indices: Val, lane: str) -> Val:
-    """Elements at indices below 2**31, all of which may be read."""
-    wide = code.binary("and", code.resize(indices, "i32"), 0x7FFFFFFF)
-    shape = Val("poison", lane, indices.count)
-    everywhere = constant(1, BOOL, indices.count)
-    return code.call("llvm.masked.gather", code.at(address, wide, lane), everywhere, shape, returns=shape)
+def gather_piece(code: Code, address: Val, order: Val, like_indices: Val, lane: str, modulus: int = 1 << 31) -> Val:
+    """Elements by the indices at `order`, which are of that type and count. All of them may be read."""
+    index_lane, count, target = like_indices.lane, like_indices.count, code.target
+    result = Val("poison", lane, count)
+    if target.gathers_quickly and lane not in ("i8", "i16"):
+        indices = code.binary("and", code.resize(code.load(order, index_lane, count), "i32"), modulus - 1)
+        everywhere = constant(1, BOOL, count)
+        return code.call("llvm.masked.gather", code.at(address, indices, lane), everywhere, result, returns=result)
+    for k in range(count):
+        index = code.resize(code.load(code.at(order, k, index_lane), index_lane), "i64")
+        index = index if modulus >> 31 else code.binary("and", index, modulus - 1)
+        element = code.load(code.at(address, index, lane), lane)
+        result = code.let(f"insertelement {result}, {element}, i64 {k}", lane, count)
+    return result
 
 
 def _permute(vectors: Vectors, node: Node) -> None:
@@ -161,12 +174,13 @@ def _permute(vectors: Vectors, node: Node) -> None:
     by_shuffles = node.elem.size == 1 and 16 <= source.count <= 256 and node.count % code.target.vector_bytes == 0
     step = code.target.vector_bytes if by_shuffles else min(node.count, code.target.vector_bytes // 4)
     with code.repeat(node.count, step) as first:
-        index = vectors.read(indices, order, first, step)
-        index = code.binary("and", index, min(source.count - 1, indices.elem.highest))
         if by_shuffles:
+            index = code.binary("and", vectors.read(indices, order, first, step), min(source.count - 1, 255))
             value = _look_up_bytes(code, table, source.count, code.resize(index, "i8"))
         else:
-            value = gather_piece(code, table, index, lane_type(node.elem))
+            shape = Val("", lane_type(indices.elem), step)
+            some = code.at(order, first, shape.lane)
+            value = gather_piece(code, table, some, shape, lane_type(node.elem), source.count)
         vectors.write(node, value, result, first)
     vectors.back(node, result)
 
@@ -186,7 +200,6 @@ MAKERS: dict[str, Maker] = {
     "largest": _largest,
     "pack_bits": _pack_bits,
     "unpack_bits": _unpack_bits,
-    "window": _window,
     "histogram": _histogram,
     "compress": _compress,
     "permute": _permute,

@@ -6,7 +6,7 @@ Zeroing is dropped where only active lanes are used, and `canonical` where a NaN
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from vfruntime.lanes import BOOL
 from vfruntime.native.algebra import is_lanewise
@@ -15,17 +15,20 @@ from vfruntime.native.plan import EFFECTS, Block, Branch, Join, Loop, Node, Plan
 _LAZY = frozenset({"const", "table", "unneeded", "splat", "prefix", "shuffle", "zip", "view"})
 _LONGEST_LAZY_CHAIN = 12
 _KEEPS_NAN_BITS = frozenset(
-    {"select", "neg", "abs", "flush", "splat", "extract", "shuffle", "zip", "permute", "window", "compress"}
+    {"select", "neg", "abs", "flush", "splat", "extract", "shuffle", "zip", "permute", "compress"}
 )
 
 
+_Facts: TypeAlias = frozenset[tuple[Node, bool]]  # conditions, each with its value
+
+
 class _Need(NamedTuple):
-    where: frozenset[Node]  # only lanes in which all of these are true matter
+    where: _Facts  # only lanes in which all of these hold matter
     nan_bits: bool
     hot: bool
 
 
-_EVERYWHERE: frozenset[Node] = frozenset()
+_EVERYWHERE: _Facts = frozenset()
 
 
 def settle(plan: Plan) -> None:
@@ -47,10 +50,10 @@ class _Analysis:
         self.operands: dict[Node, tuple[Node, ...]] = {}
         self.stale = True
 
-    def _use(self, node: Node, where: frozenset[Node], nan_bits: bool, hot: bool) -> Node:
+    def _use(self, node: Node, where: _Facts, nan_bits: bool, hot: bool) -> Node:
         """Note a use, and give the node that can serve it."""
         while True:
-            if node.prim == "select" and node.args[0] in where:
+            if node.prim == "select" and (node.args[0], True) in where:
                 node = node.args[1]
             elif node.prim == "canonical" and not nan_bits:
                 node = node.args[0]
@@ -110,8 +113,6 @@ class _Analysis:
             self._use(arg, where if k == data else _EVERYWHERE, True, hot and not (is_check and k > 0))
             for k, arg in enumerate(node.args)
         )
-        for check in node.attr.checks if node.prim == "load" else ():
-            self._effect(check, hot=False)
 
     def _pure(self, node: Node, need: _Need) -> None:
         if not node.args:
@@ -119,12 +120,14 @@ class _Analysis:
         outer = need.where if is_lanewise(node) else _EVERYWHERE
         wheres = [outer] * len(node.args)
         if node.prim == "select":
-            wheres[1] = outer | _implied(node.args[0])
+            wheres[1:] = outer | _implied(node.args[0]), outer | {(node.args[0], False)}
         elif node.prim == "and" and node.elem == BOOL:
             wheres[0] = outer | _implied(node.args[1])
         elif node.prim in ("compress", "histogram"):
             wheres[0] = _implied(node.args[1])
-        nan_bits = node.prim == "view" or (need.nan_bits and node.prim in _KEEPS_NAN_BITS)
+        nan_bits = need.nan_bits and node.prim in _KEEPS_NAN_BITS
+        if node.prim == "view":
+            nan_bits = not _rule_out_nan(outer, node.args[0])
         self.operands[node] = tuple(
             [self._use(arg, where, nan_bits, need.hot) for arg, where in zip(node.args, wheres, strict=True)]
         )
@@ -144,12 +147,18 @@ class _Analysis:
         return matters
 
 
-def _implied(condition: Node, effort: int = 3) -> frozenset[Node]:
+def _implied(condition: Node, effort: int = 3) -> _Facts:
     """The conditions that hold wherever this one does."""
-    found = frozenset([condition])
+    found = frozenset([(condition, True)])
     if condition.prim == "and" and effort:
         return found.union(*(_implied(arg, effort - 1) for arg in condition.args))
     return found
+
+
+def _rule_out_nan(facts: _Facts, x: Node) -> bool:
+    return any(
+        x in fact.args and (fact.prim in ("eq", "lt", "le") if holds else fact.prim == "ne") for fact, holds in facts
+    )
 
 
 def _mark_lazy(body: Block) -> None:
@@ -193,5 +202,3 @@ class _Numbering:
         node.position = self._next()
         made_at_use = node.prim not in EFFECTS and (node.lazy or not node.hot)
         self._reach(node.args, node.until if made_at_use else node.position)
-        for check in node.attr.checks if node.prim == "load" else ():
-            self._reach(check.args, node.position)

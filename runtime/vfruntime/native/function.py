@@ -15,7 +15,6 @@ from vfruntime.native.vectors import Vectors
 
 ENTRY_POINT = "vf_kernel"
 _MOST_PENDING = 96  # values left unmade at once, which bounds recursion and the length of a strip
-_WORK_BETWEEN_LOOKS = 1 << 16  # primitives, after which a loop charges its work to the budget
 
 
 def module_text(plan: Plan, target: Target) -> str:
@@ -133,7 +132,7 @@ class _Writer:
 
     def _loop(self, loop: Loop) -> None:
         code, vectors = self.code, self.vectors
-        trips = vectors.scalar(loop.trips)
+        trips, work = vectors.scalar(loop.trips), 1 + len(loop.body)
         initial = [i64(0), *self._values([join.first for join in loop.joins])]
         head, body, after = code.fresh("loop"), code.fresh("body"), code.fresh("after")
         before = code.jump(head)
@@ -146,7 +145,7 @@ class _Writer:
         code.start(body)
         with vectors.scope():
             code.store(vectors.scalar(loop.index), self._word(frame.INDICES + loop.level))
-            self._look_for_interrupt(loop, counter, trips)
+            self._look_for_interrupt(loop, counter, work)
             self._block(loop.body)
             following = [code.binary("add", counter, 1), *self._values([join.second for join in loop.joins])]
             latch = code.jump(head)
@@ -155,15 +154,22 @@ class _Writer:
             for phi, first, second in zip(phis, initial, following, strict=True)
         ]
         code.start(after)
+        if loop.level:
+            self._charge(code.binary("mul", trips, work))
 
-    def _look_for_interrupt(self, loop: Loop, counter: Val, trips: Val) -> None:
-        """Charges many iterations at once, so that each pays only for one test of its counter."""
-        code, work = self.code, 1 + sum(1 for _ in walk(loop.body))
-        stride = 1 << max(_WORK_BETWEEN_LOOKS // work, 1).bit_length() - 1
-        with code.unless(code.binary("icmp ne", code.binary("and", counter, stride - 1), 0)):
-            iterations = code.call("llvm.umin", code.binary("sub", trips, counter), i64(stride))
-            budget = self._word(frame.BUDGET)
-            left = code.binary("sub", code.load(budget, "i64"), code.binary("mul", iterations, work))
-            code.store(left, budget)
-            with code.unless(code.binary("icmp sge", left, 0)):
-                stop_unless(code, code.call("vf_keep_going", FRAME, returns=Val("", "i1")))
+    def _look_for_interrupt(self, loop: Loop, counter: Val, work: int) -> None:
+        """An innermost loop pays for one test of its counter, and is charged to the budget when it ends."""
+        code = self.code
+        if any(isinstance(statement, Loop) for statement in walk(loop.body)):
+            early = code.binary("icmp sge", self._charge(i64(work)), 0)
+        else:
+            stride = 1 << max(frame.FULL_BUDGET // work, 2).bit_length() - 1
+            early = code.binary("icmp ne", code.binary("and", code.binary("add", counter, 1), stride - 1), 0)
+        with code.unless(early):
+            stop_unless(code, code.call("vf_keep_going", FRAME, returns=Val("", "i1")))
+
+    def _charge(self, work: Val) -> Val:
+        budget = self._word(frame.BUDGET)
+        left = self.code.binary("sub", self.code.load(budget, "i64"), work)
+        self.code.store(left, budget)
+        return left

@@ -22,7 +22,7 @@ _library_numbers = count()
 
 
 @cache
-def _machine(target: Target) -> Any:
+def _machine(target: Target, optimize: bool) -> Any:
     if target == host():
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
@@ -32,13 +32,15 @@ def _machine(target: Target) -> Any:
         llvm.initialize_all_asmprinters()
         features = ",".join(f"+{name}" for name in sorted(target.features))
     backend = llvm.Target.from_triple(target.triple)
-    return backend.create_target_machine(target.cpu, features, opt=2, reloc="pic", codemodel="small", jit=True)
+    return backend.create_target_machine(
+        target.cpu, features, opt=2 * optimize, reloc="pic", codemodel="small", jit=True
+    )
 
 
-def emit(text: str, target: Target, *, assembly: bool = False) -> Any:
+def emit(text: str, target: Target, *, optimize: bool = True, assembly: bool = False) -> Any:
     """Object code, or assembly to read. The plan is already optimised, so LLVM only selects and allocates."""
     with LOCK:
-        machine = _machine(target)
+        machine = _machine(target, optimize)
         with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
             module.triple, module.data_layout = target.triple, str(machine.target_data)
             return machine.emit_assembly(module) if assembly else machine.emit_object(module)
@@ -46,7 +48,7 @@ def emit(text: str, target: Target, *, assembly: bool = False) -> Any:
 
 @cache
 def _linker() -> Any:
-    _machine(host())
+    _machine(host(), True)
     return llvm.create_lljit_compiler(use_jit_link=os.name != "nt", suppress_errors=True)
 
 

@@ -65,7 +65,8 @@ def _stride(start: int, stop: int, step: int) -> tuple[int, ...]:
 
 def _shuffle(node: Lanes) -> Lanes | None:
     source, first, step = node.args[0], int(node.attr[0]), node.args[0].count // node.count
-    if source.prim == "zip" and step > 1 and step % 2 == 0 and node.attr == _stride(first, source.count, step):
+    halves = len(node.args) == 1 and source.prim == "zip" and step > 1 and step % 2 == 0
+    if halves and node.attr == _stride(first, source.count, step):
         return source.args[first % 2][first // 2 :: step // 2]
     better = _from_picks(_origins(node))
     unchanged = better.prim == "shuffle" and better.args == node.args and better.attr == node.attr
@@ -108,17 +109,29 @@ def _of_one(source: Lanes, lanes: tuple[int, ...]) -> Lanes:
         and step <= 8
     ):
         return Lanes("unpack_bits", source.args, BOOL, count, step)
-    if source.elem == BOOL and source.prim in ("and", "or", "xor") and strided and _is_shallow_logic(source):
-        return Lanes(source.prim, tuple(L.shuffle([arg], lanes) for arg in source.args), BOOL, count)
+    repeats = count // source.count
+    repeated = repeats > 1 and lanes == tuple(lane // repeats for lane in range(count))
+    if source.prim == "prefix" and repeated:
+        return L.prefix(L.minimum(source.args[0], source.count) * repeats, count)
+    regular = strided or repeated
+    if regular and is_lanewise(source) and (_is_generated(source) or (strided and _is_shallow_logic(source))):
+        return Lanes(
+            source.prim, tuple(L.shuffle([arg], lanes) for arg in source.args), source.elem, count, source.attr
+        )
     return L.shuffle([source], lanes)
 
 
+def _is_generated(node: Lanes, effort: int = 4) -> bool:
+    """Whether it is made from scalars alone, as a tail's marks are, and so as easily made in another layout."""
+    if is_lanewise(node) or node.prim == "zip":
+        return effort > 0 and all(_is_generated(arg, effort - 1) for arg in node.args)
+    return node.prim in _SPLITS_FREELY
+
+
 def _is_shallow_logic(node: Lanes, effort: int = 4) -> bool:
-    """Whether picking lanes before the logic, rather than after it, can cancel a zip."""
-    logic = effort > 0 and node.prim in ("and", "or", "xor")
-    return node.prim in ("zip", "unpack_bits") or (
-        logic and any(_is_shallow_logic(arg, effort - 1) for arg in node.args)
-    )
+    """Whether picking a mask's lanes before the logic, rather than after it, can cancel a zip."""
+    logic = effort > 0 and node.elem == BOOL and node.prim in ("and", "or", "xor")
+    return node.prim in ("zip", "unpack_bits") or (logic and any(_is_shallow_logic(x, effort - 1) for x in node.args))
 
 
 def _extract(node: Lanes) -> Lanes | None:

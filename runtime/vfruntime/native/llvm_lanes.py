@@ -43,7 +43,13 @@ def _div(code: Code, node: Lanes, a: Val, b: Val) -> Val:
 
 def _shift(code: Code, node: Lanes, x: Val, count: Val) -> Val:
     opcode = "shl" if node.prim == "shl" else "ashr" if node.elem.kind == "i" else "lshr"
-    return code.binary(opcode, x, code.binary("and", count, node.elem.bits - 1))
+    return code.binary(
+        opcode,
+        x,
+        like(x, node.args[1].attr % node.elem.bits)
+        if node.args[1].prim == "const"
+        else code.binary("and", count, node.elem.bits - 1),
+    )
 
 
 def _extreme(code: Code, node: Lanes, a: Val, b: Val) -> Val:
@@ -84,6 +90,8 @@ def _abs(code: Code, node: Lanes, x: Val) -> Val:
 
 
 def _flush(code: Code, node: Lanes, x: Val) -> Val:
+    if not x.count:  # as a vector, since a trip through the integer registers would take longer
+        return code.let(f"extractelement {_flush(code, node, code.splat(x, 4))}, i64 0", x.lane)
     bits = code.cast("bitcast", x, "i32")
     magnitude = code.binary("and", bits, 0x7FFFFFFF)
     lost = code.select(code.binary("icmp slt", magnitude, 0x800000), magnitude, like(bits, 0))

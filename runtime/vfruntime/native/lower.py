@@ -29,7 +29,7 @@ from vfruntime.lanes import (
 from vfruntime.machine import ON_ENTRY, ON_RETURN
 from vfruntime.native.algebra import is_const
 from vfruntime.native.builder import Builder
-from vfruntime.native.plan import APPEND_SLACK, Block, Branch, Join, Loop, Node, Plan, Reach, Site
+from vfruntime.native.plan import APPEND_SLACK, NO_SITE, Block, Branch, Join, Loop, Node, Plan, Reach, Site
 from vfruntime.native.targets import Target
 from vfruntime.types import Kind
 
@@ -118,11 +118,14 @@ class _Lowering:
                 if not is_const(args[0], 1):
                     checks.append(self._check(effect.attr, args, span, stops=effect.prim == "require"))
                 continue
-            deferred = self._implied_by_fitting(checks, args) if effect.prim == "load" else ()
+            if effect.attr is not None:
+                self._append_all(checks)
+                done[effect] = self._core(effect, args)
+                continue
+            outside = READ_OUTSIDE if effect.prim == "gather" else WRITE_OUTSIDE
+            reach = self._edge_checks(checks, *args[:2]) if effect.prim == "load" else Reach(self._site(outside, span))
             self._append_all(checks)
-            done[effect] = (
-                self._core(effect, args) if effect.attr is not None else self._access(effect, args, span, deferred)
-            )
+            done[effect] = self._access(effect, args, reach)
             if effect.prim == "load":
                 overruns.append(~done[effect].args[-1])
         self._append_all(checks)
@@ -139,13 +142,15 @@ class _Lowering:
         site = self._site(fault, span, stops=stops)
         return self.builder.unique("require" if stops else "expect", tuple(map(self.add, args)), BOOL, SCALAR, site)
 
-    def _implied_by_fitting(self, checks: list[Node], at: Sequence[Node]) -> tuple[Node, ...]:
-        """Takes the last checks off the list, as far as a load that lies inside its array passes them."""
-        implied = self.add(at[1] >= 0), self.add(at[1] < Pointer(*at).array_size)
-        taken: list[Node] = []
-        while checks and checks[-1].args[0] in implied:
-            taken.insert(0, checks.pop())
-        return tuple(taken)
+    def _edge_checks(self, checks: list[Node], buffer: Node, offset: Node) -> Reach:
+        """Takes from the end of the list those checks of a load's start that only its rare path need make."""
+
+        def taken(prim: str, holds: Lanes) -> int:
+            args = tuple(map(self.add, (holds, buffer, offset, L.const(0, I64))))
+            return checks.pop().attr if checks and (checks[-1].prim, checks[-1].args) == (prim, args) else NO_SITE
+
+        past_end = taken("expect", offset < Pointer(buffer, offset).array_size)
+        return Reach(taken("require", offset >= 0), past_end)
 
     def _core(self, effect: Lanes, args: tuple[Node, ...]) -> Node:
         if effect.prim == "write" or effect.attr not in self.registers:
@@ -154,13 +159,11 @@ class _Lowering:
             self.registers[effect.attr] = args[0] if args else node
         return self.registers[effect.attr]
 
-    def _access(self, effect: Lanes, args: tuple[Node, ...], span: Span, checks: tuple[Node, ...]) -> Node:
+    def _access(self, effect: Lanes, args: tuple[Node, ...], reach: Reach) -> Node:
         at, operands = Pointer(*args[:2]), _prepared(effect.prim, args[2:])
         address = Lanes("base", (at.buffer,), I64, SCALAR) + at.offset
         done: dict[Lanes, Node] = {}
         args = tuple(self.add(x, done) for x in (*at, *operands, address, _fits(effect, at, operands)))
-        fault = READ_OUTSIDE if effect.prim == "gather" else WRITE_OUTSIDE
-        reach = Reach(0 if effect.prim == "load" else self._site(fault, span), checks)
         node = self.builder.unique(effect.prim, args, effect.elem, effect.count, reach)
         self.builder.append(node)
         return self.add(L.select(args[3], node, 0)) if effect.prim == "gather" else node

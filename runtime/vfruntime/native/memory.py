@@ -57,13 +57,21 @@ class Access:
     def load(self) -> None:
         """Only finds where the lanes are. They are read as they are needed."""
         vectors, code, node = self.vectors, self.code, self.node
-        copy, inside = vectors.slot(node.size, node.until), code.label
-        with code.unless(self.fits), vectors.scope():
-            for deferred in node.attr.checks:
-                check(vectors, deferred)
-            code.do(f"call void @vf_load_edge({FRAME}, {self.buffer}, {self.offset}, {copy}, i64 {node.size})")
+        copy, direct, held = vectors.slot(node.size, node.until), self.fits, node.args[2] if node.args[4:] else None
+        if held is not None:
+            block = code.select(direct, code.at(self.address, code.binary("sub", i64(0), self._lead())), copy)
+            same = code.binary("icmp eq", vectors.piece(held, 0, BLOCK_BYTES), code.load(block, "i8", BLOCK_BYTES))
+            direct = code.binary("and", direct, code.call("llvm.vector.reduce.and", same, returns=_TRUE))
+        inside = code.label
+        with code.unless(direct), vectors.scope():
+            stale = Val("null", "ptr") if held is None else vectors.spilled(held)
+            self._call("vf_load_edge", i64(node.attr.past_end), copy, i64(node.size), stale)
             outside = code.label
         vectors.back(node, code.phi((self.address, inside), (copy, outside)))
+
+    def _lead(self) -> Val:
+        """The bytes between the access and the 32-byte boundary before it."""
+        return self.code.binary("and", self.offset, BLOCK_BYTES - 1)
 
     def store(self) -> None:
         vectors, code, (values, active) = self.vectors, self.code, self.node.args[2:4]
@@ -115,8 +123,8 @@ class Access:
         step = code.target.vector_bytes // 4
         with code.either(self.fits) as otherwise:
             with code.repeat(node.count, step) as first:
-                some = vectors.read(indices, order, first, step)
-                vectors.write(node, gather_piece(code, self.address, some, lane_type(node.elem)), result, first)
+                some, shape = code.at(order, first, "i32"), Val("", "i32", step)
+                vectors.write(node, gather_piece(code, self.address, some, shape, lane_type(node.elem)), result, first)
             otherwise()
             with vectors.scope():
                 self._move_lanes(result, node, order, active, writes=False)
@@ -149,9 +157,8 @@ class Access:
         vectors, code, node = self.vectors, self.code, self.node
         data, length, held, begin = node.args[2:6]
         size = code.call("llvm.umin", code.resize(vectors.scalar(length), "i64"), i64(data.size))
-        written, write_data = self._data_writer(data)
-        direct = code.binary("and", self.fits, code.binary("icmp eq", size, written))
-        lead = code.binary("and", self.offset, BLOCK_BYTES - 1)
+        in_place, write_data = self._data_writer(data, length, size)
+        direct, lead = code.binary("and", self.fits, in_place), self._lead()
         before = code.call("llvm.umin", code.binary("sub", self.offset, vectors.scalar(begin)), lead)
         copy = vectors.slot(BLOCK_BYTES + data.size + APPEND_SLACK)
         block = code.select(direct, code.at(self.address, code.binary("sub", i64(0), lead)), copy)
@@ -165,24 +172,42 @@ class Access:
         with code.unless(direct):
             self._call("vf_store_edge", start, size, i64(1), before, code.binary("sub", complete, lead))
 
-    def _data_writer(self, data: Node) -> tuple[Val, Callable[[Val, Val], None]]:
-        """How many bytes of an append's data count, and what writes them. A squeeze goes straight to its place."""
+    def _data_writer(self, data: Node, length: Node, size: Val) -> tuple[Val, Callable[[Val, Val], None]]:
+        """What writes an append's `size` bytes, and whether it then runs over by less than a host vector."""
         vectors, code, source = self.vectors, self.code, data
         while source.prim == "view" and source.uses == 1:
             source = source.args[0]
-        if source.prim != "compress" or source.uses > 1 or vectors.is_made(source):
-            pieces = vectors.all(data)
-            return i64(data.size), lambda start, direct: vectors.write_all(data, pieces, start)
-        vectors.all(source.args[0])
-        vectors.pin(source.args[0])
-        written = code.binary("mul", population_of(vectors, source.args[1]), source.elem.size)
+        if source.prim == "compress" and source.uses == 1 and not vectors.is_made(source):
+            return self._squeeze_writer(source, size)
+        pieces = list(zip(vectors.ranges(data), vectors.all(data), strict=True))
 
         def write(start: Val, direct: Val) -> None:
-            end = compress_to(vectors, source, start)
-            with code.unless(direct):
-                code.do(f"call void @llvm.memset({end}, i8 0, {code.binary('sub', i64(data.size), written)}, i1 false)")
+            done = code.fresh("written")
+            for (first, _), piece in pieces:
+                if first and (length.prim != "const" or first >= length.attr):
+                    more = code.fresh("more")
+                    code.branch(code.binary("icmp ugt", size, first), more, done)
+                    code.start(more)
+                code.store(piece, code.at(start, first))
+            code.jump(done)
+            code.start(done)
 
-        return written, write
+        return _TRUE, write
+
+    def _squeeze_writer(self, squeeze: Node, size: Val) -> tuple[Val, Callable[[Val, Val], None]]:
+        """The lanes go straight to their place, and never form a register."""
+        vectors, code = self.vectors, self.code
+        vectors.all(squeeze.args[0])
+        vectors.pin(squeeze.args[0])
+        written = code.binary("mul", population_of(vectors, squeeze.args[1]), squeeze.elem.size)
+
+        def write(start: Val, direct: Val) -> None:
+            end = compress_to(vectors, squeeze, start)
+            with code.unless(direct):
+                rest = code.binary("sub", i64(squeeze.size), written)
+                code.do(f"call void @llvm.memset({end}, i8 0, {rest}, i1 false)")
+
+        return code.binary("icmp eq", size, written), write
 
     def _write_held(self, held: Val, block: Val, first: Val) -> None:
         code = self.code

@@ -20,6 +20,7 @@ from vfruntime.lanes import BLOCK_BYTES, Elem, Fault, Lanes
 
 WRITES_MEMORY = frozenset({"store", "scatter", "append"})
 EFFECTS = WRITES_MEMORY | {"load", "gather", "read", "write", "require", "expect"}
+NO_SITE = -1
 UNIFORM = frozenset({"const", "splat"})
 
 WIDEST_VECTOR = 64  # bytes, on any target
@@ -54,8 +55,8 @@ class Site(NamedTuple):
 class Reach(NamedTuple):
     """The `attr` of an access to memory. Its last two operands are its address, and whether all of it is inside."""
 
-    site: int
-    checks: tuple[Node, ...] = ()  # that cannot fail if it is inside
+    site: int  # of the fault if it reaches outside; for a load, if it starts before its array
+    past_end: int = NO_SITE  # of the warning if a load starts past the end
 
 
 class Join(NamedTuple):

@@ -6,12 +6,13 @@ Those that return an i1 give true if they did their work, and false if they reco
 from __future__ import annotations
 
 from vfruntime.ir.graph import MAX_NESTING
+from vfruntime.lanes import BLOCK_BYTES
 from vfruntime.native import frame
 
 DECLARATIONS = {
     "vf_record": "declare void @vf_record(ptr, i64, i64, i64, i64) cold nounwind",
     "vf_keep_going": "declare i1 @vf_keep_going(ptr) cold nounwind",
-    "vf_load_edge": "declare void @vf_load_edge(ptr, i64, i64, ptr, i64) cold nounwind",
+    "vf_load_edge": "declare i1 @vf_load_edge(ptr, i64, i64, i64, i64, ptr, i64, ptr) cold nounwind",
     "vf_store_edge": "declare i1 @vf_store_edge(ptr, i64, i64, i64, ptr, i64, i64, i64, i64) nounwind",
     "vf_move_lanes": "declare i1 @vf_move_lanes(ptr, i64, i64, i64, ptr, i64, i64, ptr, ptr, i64, i1) cold nounwind",
 }
@@ -75,24 +76,47 @@ define i1 @vf_keep_going(ptr %frame) nounwind {{
   ret i1 %fine
 }}
 
-; Copies `bytes` from the array, with 0xFF for those outside it.
-define void @vf_load_edge(ptr %frame, i64 %buffer, i64 %offset, ptr %copy, i64 %bytes) nounwind {{
+; Copies `bytes` from the array, with 0xFF for those outside it, and with the first from the block `held` if there is
+; one. Starting before the array faults at `site`, and starting past it warns at `past`, unless that site is negative.
+define i1 @vf_load_edge(ptr %frame, i64 %site, i64 %buffer, i64 %offset, i64 %past, ptr %copy, i64 %bytes,
+                        ptr %held) nounwind {{
 entry:{_ARRAY}
+  %early = icmp slt i64 %offset, 0
+  %event = select i1 %early, i64 %site, i64 %past
+  %astray = icmp uge i64 %offset, %size
+  %watched = icmp sge i64 %event, 0
+  %noted = and i1 %astray, %watched
+  br i1 %noted, label %note, label %fill
+note:
+  call void @vf_record(ptr %frame, i64 %event, i64 %buffer, i64 %offset, i64 0)
+  br i1 %early, label %fault, label %fill
+fault:
+  ret i1 false
+fill:
   call void @llvm.memset(ptr %copy, i8 -1, i64 %bytes, i1 false)
   %low = call i64 @llvm.smax(i64 %offset, i64 0)
   %end = call i64 @llvm.sadd.sat(i64 %offset, i64 %bytes)
   %high = call i64 @llvm.smin(i64 %end, i64 %size)
   %some = icmp slt i64 %low, %high
-  br i1 %some, label %inside, label %done
+  br i1 %some, label %inside, label %copied
 inside:
   %skipped = sub i64 %low, %offset
   %to = getelementptr i8, ptr %copy, i64 %skipped
   %from = getelementptr i8, ptr %base, i64 %low
   %length = sub i64 %high, %low
   call void @llvm.memcpy(ptr %to, ptr %from, i64 %length, i1 false)
+  br label %copied
+copied:
+  %plain = icmp eq ptr %held, null
+  br i1 %plain, label %done, label %overlay
+overlay:
+  %skew = and i64 %offset, {BLOCK_BYTES - 1}
+  %head = getelementptr i8, ptr %held, i64 %skew
+  %head.length = sub i64 {BLOCK_BYTES}, %skew
+  call void @llvm.memcpy(ptr %copy, ptr %head, i64 %head.length, i1 false)
   br label %done
 done:
-  ret void
+  ret i1 true
 }}
 
 ; Checks that `bytes` from `offset`, in lanes of `lane` bytes, lie inside the array. Then writes what `data` holds

@@ -30,6 +30,11 @@ class Target(NamedTuple):
         return self.has_neon or "f16c" in self.features
 
     @property
+    def gathers_quickly(self) -> bool:
+        """Elsewhere the gather instruction, if there is one, is slower than a load for each lane."""
+        return self.has_avx512 and not self.cpu.startswith("znver")
+
+    @property
     def vector_bytes(self) -> int:
         return 64 if self.has_avx512 else 32 if "avx2" in self.features else 16
 
