@@ -51,9 +51,8 @@ def cast(call, a, mask):
         spots = range(LAYOUTS.index(call.choice("RegLayout")), 256, 4)
         return [convert(a[k] >> shift & 15) if mask[k] else 0 for k in spots for shift in (0, 4)]
     if target.name in NIBBLES:
-        return place(
-            call, lambda pair: convert(pair[0]) | convert(pair[1]) << 4, list(zip(a[::2], a[1::2], strict=True)), mask
-        )
+        pairs = list(zip(a[::2], a[1::2], strict=True))
+        return place(call, lambda pair: convert(pair[0]) | convert(pair[1]) << 4, pairs, mask)
     result = place(call, convert, a, mask)
     return call.govern(mask, int, result) if call.kept else result
 

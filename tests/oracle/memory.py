@@ -158,8 +158,9 @@ def load_blocks(call, at, stride, *rest):
 def store_blocks(call, at, lanes, stride, *rest):
     at, moved = block_addressed(call, at, rest[:-1])
     each, on = len(lanes) // 8, active(rest[-1], len(lanes))
-    chosen = [(i // each * each * (stride % 65536) + i % each, code) for i, code in enumerate(lanes) if on[i]]
-    write_lanes(call, at, call.attrs["T"].size, chosen)
+    for j in range(8):
+        chosen = [(i, lanes[j * each + i]) for i in range(each) if on[j * each + i]]
+        write_lanes(call, at.plus(32 * j * (stride % 65536)), call.attrs["T"].size, chosen)
     return moved
 
 
