@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vfruntime.diagnostics import ArgumentError
-from vfruntime.dtypes import DType, as_dtype, fp8_e8m0
+from vfruntime.dtypes import DType, as_dtype, complex32, fp8_e8m0
 
 SHOWN = 5
 _CHUNK = 1 << 15  # keeps the temporaries in cache, however long the arrays are
@@ -221,8 +221,9 @@ def _ordinals(floats: NDArray[Any]) -> NDArray[Any]:
     if as_dtype(floats.dtype) is fp8_e8m0:  # has no sign
         return floats.view(np.uint8)
     bits = floats.view(f"i{floats.itemsize}")
-    negative = bits >> (8 * floats.itemsize - 1)
-    ordinals: NDArray[Any] = ((bits & np.iinfo(bits.dtype).max) ^ negative) - negative
+    sign_bit = 8 * floats.itemsize - 1
+    negative = bits >> sign_bit
+    ordinals: NDArray[Any] = ((bits & (1 << sign_bit) - 1) ^ negative) - negative
     return ordinals
 
 
@@ -234,7 +235,7 @@ def _settle_specials(ulps: NDArray[np.float64], got: NDArray[Any], wanted: NDArr
 
 
 def _is_complex(dtype: np.dtype[Any]) -> bool:
-    return dtype.name.startswith("complex")
+    return dtype.kind == "c" or as_dtype(dtype) is complex32
 
 
 def _halves(values: NDArray[Any]) -> NDArray[Any]:
