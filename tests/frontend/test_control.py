@@ -21,6 +21,7 @@ PROGRAMS = [
     "for i in range(n):\n    a += i\n    i = 7\n    b += i",
     "for k in static_range(3):\n    for i in range(n):\n        a += k\nb = k",
     "for p, q in ((1, n), (3, 4)):\n    a += p * q",
+    "for k, (p, q) in enumerate(zip((1, n, 5)[1:], reversed((3, 4)))):\n    a += k + p * q",
     "a = -1\nfor i in range(3):\n    if i == n:\n        a = i",
     "out[0] = 9\nif n == 0:\n    return\na = 1\nif n == 1:\n    out[1] = 8\n    return\nb = 2",
     "if n > 1:\n    t = 4\nelif n:\n    t = n\nelse:\n    t = 6\na = t",

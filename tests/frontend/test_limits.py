@@ -41,6 +41,11 @@ def test_a_huge_unrolling_is_refused_before_it_starts():
     assert "100,000 ops" in only_mistake("for i in static_range(10**30): x = x + x").message
 
 
+def test_so_is_one_that_is_huge_only_when_nested():
+    mistake = only_mistake("for i in static_range(10_000):\n    for j in static_range(100): x = x + x")
+    assert "100,000 ops" in mistake.message and mistake.span.line == 4
+
+
 def test_ops_are_counted(monkeypatch):
     monkeypatch.setattr(builder, "MAX_OPS", 100)
     body = "for i in static_range({}):\n    for j in static_range(10): StoreAlign(dst, x, m)"

@@ -46,7 +46,12 @@ CASES = [
     ("take(count)", "take(count)", "discarded"),
     ("a, b, c = Interleave(x, x)", "a, b, c = Interleave(x, x)", "into 3 variables"),
     ("n = GetSpr[SpecialPurposeReg.AR]()", "GetSpr[SpecialPurposeReg.AR]()", "only on the host"),
+    ("y = Add(x, 1)", "1", "Adds takes a scalar"),
+    ("LoadAlign(x, src, m)", None, "write `LoadAlign(dst, src)` or"),
+    ("StoreAlign(dst, x)", None, "missing `mask` write `StoreAlign(dst, src, mask)`"),
+    ("m = CreateMask(half)", "CreateMask(half)", "`result = CreateMask[T]()`"),
     # types and templates
+    ("y = RegTensor[half]; LoadAlign(y, src)", "y", "declared with `()`"),
     ("Add(x, x, k, m)", "k", "must be RegTensor[float32], not RegTensor[int32]"),
     ("Add(x, x, 1.0, m)", "1.0", "must be a RegTensor, not the number 1.0"),
     ("StoreAlign(ints, x, m)", "ints", "must be UBuf[float32], not UBuf[int32]"),
@@ -115,13 +120,15 @@ CASES = [
     ("for i in x: pass", "x", "`range`"),
     ("return count", "return count", "cannot return a value"),
     ("y = [x, x]", "[x, x]", "use a tuple"),
-    ("y = src[0:4]", "0:4", "a slice"),
+    ("y = src[0:4]", "src[0:4]", "only a tuple has slices"),
     ("assert count", "assert count", "static_assert"),
     ("static_assert(sizeof(half) == 4, 'too narrow')", None, "static assertion failed: too narrow"),
     ("static_assert(count > 0)", None, "known at compile time"),
     # calls
     ("y = plain(x)", "plain(x)", "@simd_callee"),
-    ("y = math.sqrt(2)", "math.sqrt(2)", "plain Python function"),
+    ("y = math.sqrt(n)", None, "known at compile time"),
+    ("y = math.sqrt(-1)", None, "`math.sqrt` failed"),
+    ("y = np.exp(x)", None, "use `Exp`"),
     ("print(x)", "print(x)", "vf.printf"),
     ("kernel(dst, src, ints, count, n)", None, "cannot call the kernel"),
     ("again(3)", "again(n - 1)", "recursion"),
@@ -137,7 +144,7 @@ CASES = [
 def test_mistake(body, text, words):
     mistake = only_mistake(body, before=CALLEES)
     assert words in f"{mistake.message} {mistake.hint}"
-    assert marked(mistake.span) == (text or body)
+    assert marked(mistake.span) == (text or body.removeprefix("y = "))
 
 
 @pytest.mark.parametrize(
@@ -200,6 +207,11 @@ def test_all_mistakes_come_at_once_without_echoes():
         (10, "two"),
         (11, "while True:"),
     ]
+
+
+@pytest.mark.parametrize("body", ["size = 1", "size += 1", "size: int8", "m = UpdateMask[half](size)"])
+def test_a_const_parameter_is_no_variable(body):
+    only_mistake(body, "size: Const[int] = 64")
 
 
 def test_a_failed_write_is_not_also_reported_as_no_write():

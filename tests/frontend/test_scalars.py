@@ -100,6 +100,7 @@ def test_integer_arithmetic_is_that_of_c(symbol, left, right):
         ("CeilDivision(uint32(-1) - count + 100, 2)", 2**31),
         ("CeilDivision(short, count + 1)", 595),
         ("CeilDivision(short, count - 100)", 0),
+        ("math.floor(math.log2(1000)) + len((1, 2, 3)[1:])", 11),
         ("len((1, 2)) + (5, 6)[-1] + int(2.5) + (float('inf') > 1e300)", 11),
     ],
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import math
 from collections.abc import Callable
 from enum import Enum
 from functools import reduce
@@ -18,12 +19,13 @@ from vfcompile.frontend.instructions import call_operation
 from vfcompile.frontend.overloads import Call
 from vfcompile.frontend.values import Constant, Echo, Mistake, describe, dtype_from, is_literal, plain, type_of
 from vfcompile.language import Callee
-from vfcompile.operation import Operation
+from vfcompile.operation import OPERATIONS, Operation
 from vfruntime.dtypes import as_dtype
 from vfruntime.enums import RegTrait
 from vfruntime.ir.graph import Value
 from vfruntime.types import Type, register_type
 
+_MATH = frozenset({"ceil", "cos", "exp", "floor", "ldexp", "log", "log10", "log2", "pow", "sin", "sqrt", "tan", "tanh"})
 _ALTERNATIVES: dict[Any, str] = {
     print: 'use `vf.printf("%s\\n", x)`',
     range: "it can only be what a `for` loop runs over",
@@ -49,7 +51,7 @@ def call(frame: Frame, function: Any, node: ast.Call, wanted: int) -> Any:
         return call_operation(frame, Call(function, positional, keywords, wanted))
     values, named = [frame.use(given) for given in positional], {k: frame.use(given) for k, given in keywords.items()}
     if not _accepts(implementation, len(values), named):
-        raise Mistake(f"{describe(function)} does not take these arguments", _usage(function, implementation))
+        raise Mistake(f"`{ast.unparse(node.func)}` does not take these arguments", _usage(function, implementation))
     result = implementation(frame, *values, **named)
     if (result is None) == bool(wanted):
         raise Mistake(f"{describe(function)} gives no value" if wanted else "this value is discarded")
@@ -68,6 +70,8 @@ def _accepts(implementation: Callable[..., Any], count: int, named: dict[str, An
 
 
 def _usage(function: Any, implementation: Callable[..., Any]) -> str:
+    if is_kernel_type(function):
+        return "write `RegTensor[T]()` or `MaskReg()`: a type goes in square brackets, and Duplicate fills a register"
     names = getattr(function, "_fields", None) or list(signature(implementation).parameters)[1:]
     return f"it takes ({', '.join(names)})"
 
@@ -84,9 +88,13 @@ def _implementation(function: Any) -> Callable[..., Any]:
     for builtin, implementation in _BUILTINS:
         if function is builtin:
             return implementation
+    if getattr(function, "__self__", None) is math and function.__name__ in _MATH:
+        return lambda frame, /, *numbers: _on_constants(function, numbers)
     if hasattr(function, "specialize"):
         raise Mistake(f"a kernel cannot call the kernel {describe(function)}", "decorate that with @simd_callee")
     hint = next((hint for known, hint in _ALTERNATIVES.items() if known is function), None)
+    if (similar := getattr(function, "__name__", "").capitalize()) in OPERATIONS:
+        hint = f"on a register, use `{similar}`"
     hint = hint or "decorate it with @simd_callee, or call it outside the kernel and keep the result in a global"
     raise Mistake(f"{describe(function)} is a plain Python function, which a kernel cannot call", hint)
 
@@ -134,6 +142,23 @@ def _len(frame: Frame, /, items: Any) -> int:
             f"{describe(items)} has no length", "pass the count as a parameter; `vf.lanes(T)` is a register's"
         )
     return len(items)
+
+
+def _on_constants(function: Any, numbers: tuple[Any, ...]) -> Any:
+    name = f"math.{function.__name__}"
+    try:
+        return function(*plain(numbers, f"an argument of `{name}`"))
+    except (TypeError, ValueError, ArithmeticError) as error:
+        raise Mistake(f"`{name}` failed: {error}") from None
+
+
+def _over_tuples(function: Callable[..., Any]) -> Callable[..., Any]:
+    def over_tuples(frame: Frame, /, first: Any, *rest: Any) -> tuple[Any, ...]:
+        if not all(isinstance(items, tuple) for items in (first, *rest)) or (rest and function is not zip):
+            raise Mistake(f"`{function.__name__}` takes {'tuples' if function is zip else 'one tuple'} in a kernel")
+        return tuple(function(first, *rest))
+
+    return over_tuples
 
 
 def _number(kind: type, example: str) -> Callable[..., Any]:
@@ -195,6 +220,7 @@ _BUILTINS: tuple[tuple[Any, Callable[..., Any]], ...] = (
     (max, _extreme("max")),
     (abs, _abs),
     (len, _len),
+    *((function, _over_tuples(function)) for function in (enumerate, reversed, zip)),
     (int, _number(int, "int32")),
     (float, _number(float, "float32")),
 )

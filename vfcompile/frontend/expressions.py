@@ -63,7 +63,8 @@ class Expressions(Frame):
     def place(self, node: ast.expr) -> Place | None:
         match node:
             case ast.Name(name):
-                return self.local(name) if name in self.definition.local_names else None
+                is_variable = name in self.definition.local_names and name not in self.constants
+                return self.local(name) if is_variable else None
             case ast.Call(ast.Attribute(owner, "view")) | ast.Subscript(ast.Attribute(owner, "reg")):
                 base = self.place(owner)
                 value = base and self.variables.peek(base)
@@ -115,6 +116,10 @@ class Expressions(Frame):
     def _tuple(self, node: ast.Tuple) -> Any:
         return tuple(self.each(self.evaluate, node.elts))
 
+    def _slice(self, node: ast.Slice) -> slice:
+        bounds = (node.lower, node.upper, node.step)
+        return slice(*(bound and self.evaluate(bound) for bound in bounds))
+
     def _attribute(self, node: ast.Attribute) -> Any:
         return self._member(self.evaluate(node.value), node.attr)
 
@@ -151,6 +156,8 @@ class Expressions(Frame):
             owner, index = self._member(owner, "reg"), self.evaluate(node.slice)
         else:
             owner, index = self.each(self.evaluate, (node.value, node.slice))
+        if isinstance(index, slice):
+            return _sliced(owner, index)
         if kind_of(owner) is Kind.POINTER:
             return self.builder.apply("load", offset(self.at(node), owner, index), T=owner.type.dtype)
         if isinstance(owner, Operation | Callee):
@@ -243,6 +250,17 @@ def _itself(value: Any) -> Any:
     return value
 
 
+def _sliced(owner: Any, index: slice) -> tuple[Any, ...]:
+    if not isinstance(owner, tuple):
+        hint = "add an offset to the pointer, as in `src + 64`, and mask the lanes that you need"
+        raise Mistake(f"only a tuple has slices, and this is {describe(owner)}", hint)
+    bounds = (index.start, index.stop, index.step)
+    start, stop, step = (None if bound is None else plain_integer(bound, "a bound of a slice") for bound in bounds)
+    if step == 0:
+        raise Mistake("the step of a slice cannot be zero")
+    return owner[start:stop:step]
+
+
 def _view(source: Type, arguments: list[Any]) -> Step:
     if source.kind not in (Kind.REG, Kind.POINTER):
         raise Mistake(f"{source} has no `.view`", "`bitcast(U, x)` reinterprets a scalar")
@@ -268,6 +286,7 @@ _HANDLERS: dict[type, Callable[[Expressions, Any], Any]] = {
     ast.Name: Expressions._name,
     ast.Constant: Expressions._constant,
     ast.Tuple: Expressions._tuple,
+    ast.Slice: Expressions._slice,
     ast.Attribute: Expressions._attribute,
     ast.Subscript: Expressions._subscript,
     ast.BinOp: Expressions._binary,

@@ -31,6 +31,7 @@ class Compilation:
         self.guards = Guards()
         self.mistakes: list[Diagnostic] = []
         self.loop_entries: dict[Hashable, dict[Hashable, Any]] = {}  # what earlier attempts at each loop have learnt
+        self.choices: dict[Hashable, Any] = {}  # the overload that each kind of call has had
         self.signatures: dict[Source, Signature] = {}
 
     def signature(self, source: Source) -> Signature:

@@ -7,7 +7,7 @@ from typing import Any
 from vfcompile.frontend import scalars
 from vfcompile.frontend.builder import Builder, Operand
 from vfcompile.frontend.frame import Argument, Frame
-from vfcompile.frontend.overloads import Call, Choice, choose
+from vfcompile.frontend.overloads import Call, Choice, NoOverload, choose
 from vfcompile.frontend.values import Constant, Mistake, describe, is_integer, is_literal, type_of
 from vfcompile.frontend.variables import Place, Step, follow
 from vfcompile.operation import LoopIndex, Passing, Slot
@@ -22,19 +22,24 @@ _NOT_IN_PLACE = frozenset({"MulsCast", "ExpSub", "Abs"})
 
 def call_operation(frame: Frame, call: Call) -> Any:
     """Emit the op. Its value is its results, less those that go to reference arguments."""
-    choice = choose(call)
+    try:
+        choice = choose(call, frame.compilation.choices)
+    except NoOverload as failure:
+        from vfcompile.frontend.misfits import explain
+
+        raise explain(call, failure.misfits) from None
     variant, span = choice.variant, frame.builder.span
     passed = {slot.target: (slot, a) for slot, a in choice.arguments if slot.passing in (Passing.PLAIN, Passing.COPY)}
     written = {
-        param.name: _reference(call, param, *passed[param.name], choice)
-        for param in variant.results
+        param.name: reference(
+            passed[param.name][1], type_, f"{call.operation.name} writes `{passed[param.name][0].name}`"
+        )
+        for param, type_ in zip(variant.results, variant.result_types, strict=True)
         if param.name in passed and passed[param.name][0].passing is Passing.PLAIN
     }
     _check_destinations(call, choice, written)
-    operands = frame.each(
-        lambda pair: _operand(frame, choice, *pair, passed.get(pair[0].name)),
-        zip(variant.operands, variant.operand_types, strict=True),
-    )
+    needed = zip(variant.operands, variant.operand_types, strict=True)
+    operands = [_operand(frame, choice, param, type_, passed.get(param.name)) for param, type_ in needed]
     returned = []
     for param, result in zip(variant.results, frame.builder.emit(variant, *operands), strict=True):
         if param.name in written:
@@ -42,10 +47,6 @@ def call_operation(frame: Frame, call: Call) -> Any:
         elif param.access is not Access.INOUT:
             returned.append(result)
     return returned[0] if len(returned) == 1 else tuple(returned) or None
-
-
-def _reference(call: Call, param: Param, slot: Slot, argument: Argument, choice: Choice) -> Place:
-    return reference(argument, param.type(choice.variant.attrs), f"{call.operation.name} writes `{slot.name}`")
 
 
 def reference(argument: Argument, type_: Type, reason: str) -> Place:

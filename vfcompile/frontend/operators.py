@@ -7,7 +7,7 @@ from typing import Any
 from vfcompile.frontend import scalars
 from vfcompile.frontend.frame import Argument, Frame
 from vfcompile.frontend.instructions import call_operation, offset
-from vfcompile.frontend.overloads import Call, choose
+from vfcompile.frontend.overloads import Call, NoOverload, choose
 from vfcompile.frontend.scalars import COMPARISONS, SYMBOLS
 from vfcompile.frontend.values import Mistake, describe, is_integer, is_literal, kind_of, plain
 from vfcompile.operation import OPERATIONS
@@ -105,7 +105,7 @@ def _with_scalar(frame: Frame, key: str, left: Any, right: Any) -> Any:
         raise Mistake(f"`{SYMBOLS[key]}` would truncate {describe(scalar)} to suit {register.type}", hint)
     if register is left and f"{_REGISTER_OPS[key]}s" in OPERATIONS:
         call = _call(frame, key, left, right, suffix="s")
-        if shift or _is_legal(call):
+        if shift or _is_legal(frame, call):
             return call_operation(frame, call)
     if shift and dtype.is_integer:
         dtype = integer(dtype.size, signed=scalars.promoted(scalars.dtype_of(scalar)).kind == "int")
@@ -114,9 +114,9 @@ def _with_scalar(frame: Frame, key: str, left: Any, right: Any) -> Any:
     return call_operation(frame, _call(frame, key, *((left, spread) if register is left else (spread, right))))
 
 
-def _is_legal(call: Call) -> bool:
+def _is_legal(frame: Frame, call: Call) -> bool:
     try:
-        choose(call)
-    except Mistake:
+        choose(call, frame.compilation.choices)
+    except NoOverload:
         return False
     return True

@@ -71,8 +71,8 @@ def attribute(owner: Any, name: str, guards: Guards) -> Any:
         return owner.value
     if isinstance(owner, tuple) and name in getattr(owner, "_fields", ()):
         return getattr(owner, name)
-    if name.startswith("__") or not hasattr(owner, name):
-        known = getattr(owner, "_fields", None) or dir(owner)
+    if name.startswith("__") or isinstance(owner, tuple) or not hasattr(owner, name):
+        known = getattr(owner, "_fields", ()) if isinstance(owner, tuple) else dir(owner)
         raise Mistake(f"{describe(owner)} has no attribute `{name}`", did_you_mean(name, known))
     if isinstance(owner, ModuleType):
         watched = owner.__name__.partition(".")[0] not in _FIXED_PACKAGES and name in vars(owner)

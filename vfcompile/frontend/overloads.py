@@ -1,15 +1,16 @@
-"""Choosing the overload and the template arguments that a call means, or explaining why none fits."""
+"""Choosing the overload and the template arguments that a call means."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from enum import IntEnum
 from itertools import product
 from typing import Any, NamedTuple
 
 from vfcompile.frontend.frame import Argument
-from vfcompile.frontend.values import Mistake, describe, is_integer, kind_of, plain, type_of
+from vfcompile.frontend.values import describe, is_integer, kind_of, plain, type_of
+from vfcompile.guards import constant_key
 from vfcompile.operation import Operation, Overload, Passing, Slot
 from vfruntime.diagnostics import NO_SPAN, Span
 from vfruntime.dtypes import DType
@@ -17,7 +18,6 @@ from vfruntime.isa.spec import Access, Illegal, Param, Role, Template, Variant
 from vfruntime.types import Kind
 
 _DEDUCTION_ORDER = {Kind.REG: 0, Kind.POINTER: 1, Kind.SCALAR: 2}
-_MOST_FORMS_SHOWN = 6
 
 
 class Call(NamedTuple):
@@ -54,31 +54,54 @@ class Misfit(Exception):
         self.message, self.hint, self.span = message, hint, span
 
 
-def choose(call: Call) -> Choice:
-    choices, misfits = [], []
+class NoOverload(Exception):
+    """No overload fits a call. `misfits` says why not, for each."""
+
+    def __init__(self, misfits: dict[Overload, Misfit]) -> None:
+        self.misfits = misfits
+
+
+def choose(call: Call, chosen_before: dict[Hashable, Choice]) -> Choice:
+    """Raises NoOverload. A call with the types of an earlier one has the same answer."""
+    shapes = (type_of(argument.value) or type(argument.value) for argument in call.positional)
+    templates = call.operation.templates
+    key = call.operation.overloads, templates and constant_key(templates), call.wanted, *call.keywords, *shapes
+    if earlier := chosen_before.get(key):
+        slots = (slot for slot, _ in earlier.arguments)
+        return Choice(earlier.overload, earlier.variant, list(zip(slots, call.positional, strict=True)))
+    choice = _search(call)
+    if not call.keywords and all(
+        slot.passing is Passing.PLAIN and slot.default is None for slot in choice.overload.slots
+    ):
+        chosen_before[key] = choice
+    return choice
+
+
+def _search(call: Call) -> Choice:
+    choices, misfits = [], {}
     for overload in call.operation.overloads:
         try:
-            choices.append(_fit(call, overload))
+            choices.append(fit(call, overload))
         except Misfit as misfit:
-            misfits.append(misfit)
+            misfits[overload] = misfit
     if not choices:
-        raise _explain(call, misfits)
-    return choices[0] if len(choices) == 1 else min(choices, key=lambda choice: _distance(call, choice))
+        raise NoOverload(misfits)
+    return min(choices, key=lambda choice: _distance(call, choice))
 
 
 def _distance(call: Call, choice: Choice) -> tuple[bool, int, bool]:
     """Prefer the number of results that is wanted, then the fewest masks left out, then a register to a mask."""
     overload = choice.overload
     outputs = [overload.params[name] for name in overload.outputs]
-    left_out = len(_slots(call, overload)) - len(choice.arguments)
+    left_out = len(slots_of(call, overload)) - len(choice.arguments)
     return len(outputs) != call.wanted > 0, left_out, any(param.kind is Kind.MASK for param in outputs)
 
 
-def _slots(call: Call, overload: Overload) -> tuple[Slot, ...]:
+def slots_of(call: Call, overload: Overload) -> tuple[Slot, ...]:
     return overload.value_slots if call.wanted else overload.slots
 
 
-def _fit(call: Call, overload: Overload) -> Choice:
+def fit(call: Call, overload: Overload) -> Choice:
     arguments = _match_arguments(call, overload)
     attrs = _match_templates(call.operation, overload, arguments)
     _deduce(overload, arguments, attrs)
@@ -91,7 +114,7 @@ def _fit(call: Call, overload: Overload) -> Choice:
 
 
 def _match_arguments(call: Call, overload: Overload) -> list[tuple[Slot, Argument]]:
-    slots, name = _slots(call, overload), call.operation.name
+    slots, name = slots_of(call, overload), call.operation.name
     if len(call.positional) > len(slots):
         raise Misfit(Stage.COUNT)
     arguments = list(zip(slots, call.positional, strict=False))
@@ -153,12 +176,15 @@ def _match_templates(
     return attrs
 
 
-def _template_list(operation: Operation, overload: Overload) -> str:
-    def shown(template: Template) -> str:
-        accepted = template.accepts if isinstance(template.accepts, tuple) else (template.accepts,)
-        return template.name if accepted == (DType,) else " or ".join(kind.__name__ for kind in accepted)
+def _shown(template: Template) -> str:
+    accepted = template.accepts if isinstance(template.accepts, tuple) else (template.accepts,)
+    if len(template.legal) == 1:
+        return repr(template.legal[0])
+    return template.name if accepted == (DType,) else " or ".join(kind.__name__ for kind in accepted)
 
-    written = [shown(t) for t in overload.instruction.templates if t.written and t.name not in overload.attrs]
+
+def _template_list(operation: Operation, overload: Overload) -> str:
+    written = [_shown(t) for t in overload.instruction.templates if t.written and t.name not in overload.attrs]
     return f"{operation.name}[{', '.join(written)}]" if written else "none"
 
 
@@ -251,62 +277,32 @@ def _check_form(call: Call, overload: Overload, variant: Variant) -> None:
     name = call.operation.name
     if not call.wanted:
         if len(overload.slots) - len(overload.value_slots) < len(overload.outputs):
-            raise Misfit(Stage.FORM, f"the value of {name} is discarded", f"write {_form(name, overload, 1)}")
+            raise Misfit(Stage.FORM, f"the value of {name} is discarded", f"write {form(name, overload, 1)}")
         return
-    accumulator = _accumulator(overload)
+    accumulator = accumulator_of(overload)
     if variant.merging and overload.outputs:
         accumulator = overload.outputs[0]
     if accumulator or not overload.outputs:
         reason = f"reads its destination `{accumulator}`, so it has no value form" if accumulator else "gives no value"
-        raise Misfit(Stage.FORM, f"{name} {reason}", f"write it as a statement: {_form(name, overload, 0)}")
+        raise Misfit(Stage.FORM, f"{name} {reason}", f"write it as a statement: {form(name, overload, 0)}")
 
 
-def _accumulator(overload: Overload) -> str:
+def accumulator_of(overload: Overload) -> str:
     read = (p.name for p in overload.params.values() if p.access is Access.INOUT and p.kind in (Kind.REG, Kind.MASK))
     return next(read, "")
 
 
-def _form(name: str, overload: Overload, wanted: int) -> str:
+def form(name: str, overload: Overload, wanted: int) -> str:
+    """How a call is written, with the templates that nothing deduces."""
     slots = overload.value_slots if wanted else overload.slots
     results = f"{', '.join(overload.outputs)} = " if wanted else ""
-    return f"`{results}{name}({', '.join(slot.name for slot in slots)})`"
+    needed = ", ".join(_shown(template) for template in needed_templates(overload, slots))
+    return f"`{results}{name}{f'[{needed}]' if needed else ''}({', '.join(slot.name for slot in slots)})`"
 
 
-def _forms(call: Call) -> str:
-    forms = {}
-    for overload in call.operation.overloads:
-        returns = any(param.access is Access.RETURN for param in overload.params.values())
-        wanted = returns or bool(call.wanted and overload.outputs and not _accumulator(overload))
-        forms[_form(call.operation.name, overload, wanted)] = abs(len(_slots(call, overload)) - len(call.positional))
-    return f"write {' or '.join(sorted(forms, key=forms.__getitem__)[:_MOST_FORMS_SHOWN])}"
-
-
-def _explain(call: Call, misfits: list[Misfit]) -> Mistake:
-    name = call.operation.name
-    if not misfits:
-        return Mistake(f"{name} works only on the host", "call it before or after the kernel")
-    best = max(misfits, key=lambda misfit: misfit.rank)
-    if best.rank[0] <= Stage.MISSING and (other_form := _other_form(call)):
-        return other_form
-    if best.rank[0] is Stage.COUNT:
-        given = [*(describe(a.value) for a in call.positional), *(f"{keyword}=..." for keyword in call.keywords)]
-        return Mistake(f"no form of {name} takes ({', '.join(given)})", _forms(call))
-    return Mistake(best.message, best.hint or _forms(call), best.span)
-
-
-def _other_form(call: Call) -> Mistake | None:
-    """The mistake, if the arguments suit the call form that was not used."""
-    name = call.operation.name
-    for overload in call.operation.overloads:
-        if call.wanted and (accumulator := _accumulator(overload)):
-            message = f"{name} reads its destination `{accumulator}`, so it has no value form"
-            return Mistake(message, f"write it as a statement: {_form(name, overload, 0)}")
-        with suppress(Misfit):
-            _fit(call._replace(wanted=int(not call.wanted)), overload)
-            hint = f"write {_form(name, overload, 1)}, or as a statement {_form(name, overload, 0)}"
-            if call.wanted:
-                return Mistake(f"when the value of {name} is used, it takes no destination", hint)
-            return Mistake(
-                f"{name} as a statement takes its destination first, and its mask; this value is discarded", hint
-            )
-    return None
+def needed_templates(overload: Overload, slots: Sequence[Slot]) -> list[Template]:
+    params = (overload.params.get(slot.target) for slot in slots)
+    given = {param.dtype for param in params if param and param.kind in (Kind.REG, Kind.POINTER)}
+    given |= {*overload.attrs, *(slot.target for slot in slots if slot.passing is Passing.TEMPLATE)}
+    given |= {name for slot in slots for attrs in slot.choices.values() for name in attrs}
+    return [t for t in overload.instruction.attributes if t.default is None and t.name not in given]

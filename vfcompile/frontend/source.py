@@ -34,7 +34,7 @@ class Source:
         self.file = code.co_filename
         self.first_line = code.co_firstlineno
         self.lines = _block(_file_lines(function), code)
-        names = _names_in_string_annotations(code, "".join(self.lines))
+        names = _names_in_string_annotations(function, "".join(self.lines))
         self.enclosing, self.module_level = (
             {name: scope[name] for name in names if name in scope}
             for scope in (_enclosing_locals(code) if names else {}, function.__globals__)
@@ -85,11 +85,14 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip(" \t"))
 
 
-def _names_in_string_annotations(code: CodeType, text: str) -> set[str]:
+def _names_in_string_annotations(function: FunctionType, text: str) -> set[str]:
     """These and perhaps a few more, found without parsing."""
-    postponed = code.co_flags & _POSTPONED_ANNOTATIONS
-    pieces = re.findall(r"#.*|([^#\n]+)" if postponed else r"""#.*|["']([^"'\n]+)""", text)
-    return set(re.findall(r"\w+", " ".join(pieces))) - set(code.co_varnames)
+    if function.__code__.co_flags & _POSTPONED_ANNOTATIONS:
+        of_locals = re.findall(r"(?:\n|;)\s*\w+ *:([^=#\n]+)", text)
+        annotations = [*map(str, function.__annotations__.values()), *of_locals]
+    else:
+        annotations = re.findall(r"""[:\[,>] *["']([^"'\n]+)""", text)
+    return set(re.findall(r"\w+", " ".join(annotations)))
 
 
 def _enclosing_locals(code: CodeType) -> Mapping[str, object]:

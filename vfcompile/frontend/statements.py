@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from vfcompile.frontend import calls, control, operators, scalars
@@ -20,6 +20,8 @@ from vfcompile.language import static_range
 from vfruntime.dtypes import bool_
 from vfruntime.ir.graph import MAX_OPS, ZERO_STEP, Value
 from vfruntime.types import Kind, Type, scalar_type
+
+_SAMPLED_ITERATIONS = 3
 
 
 class Statements(Expressions):
@@ -91,8 +93,6 @@ class Statements(Expressions):
 
     def _write(self, place: Place, target: ast.expr, value: Any) -> None:
         variable = place.variable
-        if isinstance(target, ast.Name) and target.id in self.constants:
-            raise Mistake(f"`{target.id}` is a Const parameter, so it cannot be assigned", "copy it to a local")
         if isinstance(target, ast.Name) and target.id in self.references and not place.steps:
             held = self.variables.binding(variable)
             if held and (type_ := type_of(held.value)):
@@ -107,7 +107,8 @@ class Statements(Expressions):
                 return offset(self.at(target), owner, index)
             hint = "write lanes with Select or a masked Move" if kind_of(owner) is Kind.REG else ""
             raise Mistake(f"an item of {describe(owner)} cannot be assigned", hint, self.span(target))
-        raise Mistake("an attribute cannot be assigned", "copy it to a local variable first", self.span(target))
+        what = "a Const parameter" if isinstance(target, ast.Name) else "an attribute"
+        raise Mistake(f"{what} cannot be assigned", "copy it to a local variable first", self.span(target))
 
     def _store(self, pointer: Value, target: ast.expr, value: Any) -> None:
         builder, dtype = self.at(target), pointer.type.element
@@ -136,8 +137,8 @@ class Statements(Expressions):
             raise Mistake("only a name can be annotated")
         type_ = self._annotated_type(node.annotation)
         value = self.evaluate(node.value) if node.value else None
-        if node.target.id in self.references:
-            raise Mistake(f"`{node.target.id}` is the caller's variable, so it cannot be declared again")
+        if node.target.id in (*self.references, *self.constants):
+            raise Mistake(f"`{node.target.id}` is a parameter, so it cannot be declared again")
         place = self.local(node.target.id)
         place.variable.declared = type_
         if node.value:
@@ -224,16 +225,26 @@ class Statements(Expressions):
         if items[MAX_OPS:]:
             raise self.at(node).too_large()
         outer_path, mistakes = self.variables.path, self.compilation.mistakes
-        reported = len(mistakes)
+        reported, sizes = len(mistakes), [self.builder.size]
         try:
             for position, item in enumerate(items):
                 self.variables.path = (*outer_path, node, position)
-                self._assign(node.target, item)
+                self._assign(node.target, self.specialised(item))
                 self.execute(node.body)
                 if len(mistakes) > reported:
                     raise Echo
+                sizes.append(self.builder.size)
+                if position == _SAMPLED_ITERATIONS and _will_be_too_large(node, sizes, len(items)):
+                    raise self.at(node).too_large()
         finally:
             self.variables.path = outer_path
+
+
+def _will_be_too_large(loop: ast.For, sizes: list[int], count: int) -> bool:
+    """Whether an unrolling is so far past the limit that the user need not wait for it to get there."""
+    costs = {after - before for before, after in pairwise(sizes[1:])}  # the first iteration also makes constants
+    uniform = len(costs) == 1 and min(costs) * count > 2 * MAX_OPS
+    return uniform and not any(isinstance(node, ast.If | ast.IfExp | ast.BoolOp) for node in ast.walk(loop))
 
 
 _HANDLERS: dict[type, Callable[[Statements, Any], None]] = {

@@ -44,11 +44,10 @@ _LACKING: dict[str, tuple[str, str]] = {
     "JoinedStr": ("an f-string", 'use `vf.printf("%d\\n", value)`'),
     "NamedExpr": ("`:=`", "assign in a statement of its own"),
     "Starred": ("`*` unpacking", "write each item"),
-    "Slice": ("a slice", "add an offset to the pointer, as in `src + 64`, and mask the lanes that you need"),
 }
 _SUPPORTED = frozenset(
     {ast.Assign, ast.AnnAssign, ast.AugAssign, ast.For, ast.If, ast.Return, ast.Expr, ast.Pass, ast.keyword}
-    | {ast.Name, ast.Constant, ast.Attribute, ast.Subscript, ast.Call, ast.Tuple}
+    | {ast.Name, ast.Constant, ast.Attribute, ast.Subscript, ast.Call, ast.Tuple, ast.Slice}
     | {ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp}
 )
 _LEAVES = (ast.expr_context, ast.operator, ast.unaryop, ast.boolop, ast.cmpop)

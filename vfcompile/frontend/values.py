@@ -7,12 +7,12 @@ object itself: an untyped number (a literal), a dtype, an enum member, an op, or
 from __future__ import annotations
 
 from collections.abc import Iterable
-from types import ModuleType
+from types import GenericAlias, ModuleType
 from typing import Any, TypeGuard
 
 import numpy as np
 
-from vfcompile.language import Callee
+from vfcompile.language import Callee, KernelType
 from vfcompile.operation import Operation
 from vfruntime.diagnostics import NO_SPAN, Diagnostic, Span
 from vfruntime.dtypes import DType, as_dtype
@@ -136,6 +136,10 @@ def describe(value: object) -> str:
         return f"a scalar {value.type}" if value.type.kind is Kind.SCALAR else repr(value.type)
     if isinstance(value, DType):
         return f"the type {value}"
+    if isinstance(value, GenericAlias) or isinstance(value, type) and issubclass(value, KernelType):
+        return f"the type {value.__name__} (a register is declared with `()`)"
+    if isinstance(value, slice):
+        return "a slice"
     if type(value) is tuple:
         return f"a tuple of {len(value)}"
     if isinstance(value, tuple):
