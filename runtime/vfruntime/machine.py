@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -34,6 +35,7 @@ __all__ = [
     "describe",
     "execution_error",
     "in_order",
+    "pointer_targets",
     "warn",
     "written_arrays",
 ]
@@ -131,32 +133,34 @@ _written: WeakKeyDictionary[Graph, frozenset[int]] = WeakKeyDictionary()
 def written_arrays(graph: Graph) -> frozenset[int]:
     """The positions in `graph.arrays` of those that some store can reach."""
     if graph not in _written:
-        sources = _pointer_sources(graph)
+        targets = pointer_targets(graph)
         stores = (op for op in graph.body.ops() if op.variant.effects & (Effect.STORE | Effect.SCALAR_STORE))
-        pending = [operand for op in stores for operand in op.operands if operand.type.kind is Kind.POINTER]
-        reached = set()
-        while pending:
-            reached.add(pointer := pending.pop())
-            pending += sources.pop(pointer, ())
-        _written[graph] = frozenset(index for index, array in enumerate(graph.arrays) if array in reached)
+        _written[graph] = frozenset(k for op in stores for operand in op.operands for k in targets.get(operand, ()))
     return _written[graph]
 
 
-def _pointer_sources(graph: Graph) -> dict[Value, Sequence[Value]]:
-    """For each value that a node defines, the values whose array it may point into, if it is a pointer."""
-    sources: dict[Value, Sequence[Value]] = {}
+def pointer_targets(graph: Graph) -> dict[Value, set[int]]:
+    """For each pointer, the positions of the arrays that it may point into."""
+    derived: defaultdict[Value, list[Value]] = defaultdict(list)
     for node in graph.body.walk():
         if isinstance(node, For):
-            for carried, result, *origins in zip(
-                node.carried, node.results, node.initial, node.body.yields, strict=True
-            ):
-                sources[carried] = sources[result] = origins
+            flows = [*zip(node.initial, node.carried, strict=True), *zip(node.body.yields, node.carried, strict=True)]
+            flows += zip(node.carried, node.results, strict=True)
         elif isinstance(node, If):
-            for result, *origins in zip(node.results, *(region.yields for region in node.regions), strict=True):
-                sources[result] = origins
+            flows = [pair for region in node.regions for pair in zip(region.yields, node.results, strict=True)]
         else:
-            sources.update(dict.fromkeys(node.results, [x for x in node.operands if x.type.kind is Kind.POINTER]))
-    return sources
+            flows = [(x, y) for x in node.operands if x.type.kind is Kind.POINTER for y in node.results]
+        for source, result in flows:
+            if result.type.kind is Kind.POINTER:
+                derived[source].append(result)
+    targets: dict[Value, set[int]] = {}
+    pending = [(array, k) for k, array in enumerate(graph.arrays)]
+    while pending:
+        pointer, k = pending.pop()
+        if k not in targets.setdefault(pointer, set()):
+            targets[pointer].add(k)
+            pending += [(result, k) for result in derived[pointer]]
+    return targets
 
 
 def _array_name(graph: Graph, buffer: int) -> str | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -27,14 +27,18 @@ class _MethodDef(ctypes.Structure):
     _fields_ = (("name", ctypes.c_char_p), ("code", ctypes.c_void_p), ("flags", ctypes.c_int), ("doc", ctypes.c_char_p))
 
 
-@cache
-def _shared() -> tuple[Any, _MethodDef]:
-    """The code that all kernels share. Optimising it would slow the first call more than it speeds any other."""
-    source = support.SOURCE + wrapper.SOURCE
+def _linked(source: str, exports: Iterable[str], *, optimize: bool) -> Any:
     names = [line.partition("@")[2].partition("(")[0] for line in source.splitlines() if line.startswith("declare")]
     python = {name: ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value or 0 for name in names}
-    library = jit.link(jit.emit(source, host(), optimize=False), ["vf_call", *support.DECLARATIONS], python)
-    return library, _MethodDef(b"kernel", library["vf_call"], _METH_FASTCALL_KEYWORDS, None)
+    return jit.link(jit.emit(source, host(), optimize=optimize), exports, python)
+
+
+@cache
+def _shared() -> tuple[Any, Any, _MethodDef]:
+    """The code that all kernels share, for the life of the process."""
+    routines = _linked(support.SOURCE, support.DECLARATIONS, optimize=False)  # they are rare, and a first call waits
+    entry = _linked(wrapper.SOURCE, ["vf_call"], optimize=True)
+    return routines, entry, _MethodDef(b"kernel", entry["vf_call"], _METH_FASTCALL_KEYWORDS, None)
 
 
 def support_routines() -> dict[str, int]:
@@ -111,7 +115,7 @@ class CallTable:
             Header.REGISTERS: self._address("registers"),
         }
         table = np.array([*(header[word] for word in Header), *self._rows], np.int64)
-        function: Callable[..., None] = _new_function(ctypes.byref(_shared()[1]), (table, self._kept), None)
+        function: Callable[..., None] = _new_function(ctypes.byref(_shared()[-1]), (table, self._kept), None)
         return function
 
 

@@ -25,7 +25,7 @@ class _Writer:
     def __init__(self, plan: Plan, target: Target) -> None:
         self.plan = plan
         self.code = Code(target)
-        inputs = dict.fromkeys(("base", "size", "parameter"), self._input)
+        inputs = dict.fromkeys(("base", "size", "parameter", "core"), self._input)
         self.vectors = Vectors(self.code, {**cross_lane.MAKERS, **inputs})
 
     def text(self) -> str:
@@ -48,7 +48,9 @@ class _Writer:
 
     def _input(self, vectors: Vectors, node: Node) -> None:
         code = self.code
-        if node.prim == "parameter":
+        if node.prim == "core":
+            vectors.define(node, [code.load(self._word(frame.CORE), "i64")])
+        elif node.prim == "parameter":
             word = self._word(frame.INPUTS + 2 * self.plan.arrays + node.attr)
             vectors.define(node, [code.load(word, "float" if node.elem == F32 else f"i{node.elem.bits}")])
         else:
@@ -94,9 +96,9 @@ class _Writer:
         if node.prim in ("require", "expect"):
             check(vectors, node)
         elif node.prim in ("read", "write"):
-            register = code.at(code.load(self._word(frame.CORE), "ptr"), int(node.attr), "i64")
-            if node.args:
-                code.store(vectors.scalar(node.args[0]), register)
+            register = code.at(code.cast("inttoptr", vectors.scalar(node.args[0]), "ptr"), int(node.attr), "i64")
+            if node.prim == "write":
+                code.store(vectors.scalar(node.args[1]), register)
             else:
                 vectors.define(node, [code.load(register, "i64")])
         else:

@@ -26,13 +26,14 @@ from vfruntime.lanes import (
     Pointer,
     Program,
 )
-from vfruntime.machine import ON_ENTRY, ON_RETURN
+from vfruntime.machine import ON_ENTRY, ON_RETURN, pointer_targets
 from vfruntime.native.algebra import is_const
 from vfruntime.native.builder import Builder
 from vfruntime.native.plan import APPEND_SLACK, NO_SITE, Block, Branch, Join, Loop, Node, Plan, Reach, Site
 from vfruntime.native.targets import Target
 from vfruntime.types import Kind
 
+_CORE = Lanes("core", (), I64, SCALAR)
 _LONGEST_SHADOW = 12  # ops whose shadows a fault path works out again, before one is kept instead
 
 
@@ -58,6 +59,7 @@ class _Lowering:
         self.sites: dict[Site, int] = {}
         self.registers: dict[L.Core, Node] = {}  # what straight-line code last read or wrote
         self.loops = 0
+        self.targets = pointer_targets(graph)
 
     def plan(self) -> Plan:
         graph = self.graph
@@ -154,7 +156,7 @@ class _Lowering:
 
     def _core(self, effect: Lanes, args: tuple[Node, ...]) -> Node:
         if effect.prim == "write" or effect.attr not in self.registers:
-            node = self.builder.unique(effect.prim, args, effect.elem, SCALAR, effect.attr)
+            node = self.builder.unique(effect.prim, (self.add(_CORE), *args), effect.elem, SCALAR, effect.attr)
             self.builder.append(node)
             self.registers[effect.attr] = args[0] if args else node
         return self.registers[effect.attr]
@@ -180,6 +182,7 @@ class _Lowering:
         if not beside.sinks:
             return
         done: dict[Lanes, Node] = dict(zip(beside.program.inputs, inputs, strict=True))
+        done.update({step: self._core(step, ()) for step in beside.program.steps if step.prim == "read"})
         with self.builder.block(loop=False) as arm:
             for marks in beside.program.outputs[-len(beside.sinks) :]:
                 mark = self.add(L.largest(marks), done)
@@ -216,8 +219,10 @@ class _Lowering:
     def _unpack(self, values: Sequence[Value], packed: Sequence[Node]) -> None:
         remaining = iter(packed)
         for value in values:
-            self.parts[value] = [next(remaining) for _ in value.type.parts]
-            if self.parts[value][0].count:
+            parts = self.parts[value] = [next(remaining) for _ in value.type.parts]
+            if len(self.targets.get(value, ())) == 1:
+                parts[0] = self.add(L.const(min(self.targets[value]), U32))
+            if parts[0].count:
                 taint = self._reopened(next(remaining), next(remaining))
                 if not is_const(taint.gate, 0):
                     self.taints[value] = taint
