@@ -190,7 +190,7 @@ def scatter(call, at, lanes, indices, mask):
 @oracle("GatherB")
 def gather_blocks(call, at, indices, mask):
     at.aligned(32)
-    blocks = [at.plus(indices[j]).aligned(32).inside(32).read(32) if mask[4 * j] else bytes(32) for j in range(8)]
+    blocks = [at.plus(indices[j]).aligned(32).inside(1).read(32) if mask[4 * j] else bytes(32) for j in range(8)]
     return from_bytes(b"".join(blocks), call.attrs["T"].size)
 
 

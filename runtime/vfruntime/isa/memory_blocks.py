@@ -25,7 +25,7 @@ from vfruntime.isa.spec import (
     reg,
     scalar,
 )
-from vfruntime.lanes import BLOCK_BYTES, Fault, Lanes, Pointer
+from vfruntime.lanes import BLOCK_BYTES, READ_OUTSIDE, Fault, Lanes, Pointer
 from vfruntime.types import REGISTER_BYTES
 
 BLOCKS_COLLIDE = Fault(
@@ -154,8 +154,11 @@ def _gather_blocks(op: Context, src: Pointer, index: Lanes, bits: Lanes) -> Lane
     """Gather eight blocks: block j of `dst` is the 32 bytes that lie `index[j]` bytes after `src`.
 
     The mask belongs to the indices: if 32-bit lane j is inactive, block j is 0 and is not accessed.
-    Each address must be a multiple of 32.
+    Each active block must start inside the array, at a multiple of 32.
     """
     active = op.active(bits)
     op.consume(index[: len(_BLOCKS)], active[: len(_BLOCKS)])
-    return _load_blocks(op, [src.plus(index[block]) for block in _BLOCKS], [active[block] for block in _BLOCKS])
+    places, chosen = [src.plus(index[block]) for block in _BLOCKS], [active[block] for block in _BLOCKS]
+    for at, is_chosen in zip(places, chosen, strict=True):
+        op.require((at.offset < at.array_size) | ~is_chosen, READ_OUTSIDE, at)
+    return _load_blocks(op, places, chosen)
