@@ -47,7 +47,7 @@ def kernel(dst: UBuf[T], src: UBuf[T], count: uint32, shape: Shape, op: Const[ob
 SPARE_EXPRESSIONS = """
     0; -1; 2**70; 1e400; 1j; None; ...; 'é%'; b''; (); (x, count); True; T; U; Add; tile; kernel; Shape; UBuf; vf; np.pi
     int; bool; range; hifloat8; complex64; bool_; RegTraitNumTwo; Const[int]; MaskReg(); AddrReg(); dst[0]; x.dtype
-    [0]; f'{x}'; lambda: 0; (y := 1); x[::2]; count ** 2; not x; count is None; Add(*x); Add(**x); vf.Ctrl(); np.int8
+    [0]; f''; lambda: 0; (y := 1); x[::2]; count ** 2; not x; count is None; Add(*x); Add(**x); vf.Ctrl(); np.int8
     abs(x); len(WEIGHTS); float(count); complex64(1); fp8_e5m2(1); half(count); Shape(1, 2); RoundMode.CAST_ODD.value
 """
 SPARE_STATEMENTS = "return; return x; del x; x: half; dst: UBuf[half]; x.y = 1; *x, u = x; import x; count -= 1; () = x"

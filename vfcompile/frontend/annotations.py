@@ -35,7 +35,7 @@ Resolver: TypeAlias = Callable[[str], Any]
 
 
 def name_of(unknown: Unknown) -> str:
-    return unknown.name if isinstance(unknown, ConstName) else str(unknown.__name__)
+    return str(unknown.name if isinstance(unknown, ConstName) else unknown.__name__)
 
 
 class Pattern(NamedTuple):

@@ -40,7 +40,7 @@ def constant_for(name: str, pattern: ConstPattern, value: Any, bindings: Binding
 def templates_for(name: str, signature: Signature, given: Sequence[Any]) -> Bindings:
     """`function[...]` gives its type variables in order, and then its `Const` parameters."""
     variables, constants = list(signature.type_variables), [ConstName(name) for name in signature.constants]
-    usage = f"it takes [{', '.join(name_of(unknown) for unknown in (*variables, *constants))}]"
+    names = [*(variable.__name__ for variable in variables), *signature.constants]
     bindings: Bindings = {}
     for value in given:
         meant = value if isinstance(value, RegTrait) else as_dtype(value)
@@ -51,7 +51,9 @@ def templates_for(name: str, signature: Signature, given: Sequence[Any]) -> Bind
         elif constants:
             bindings[constants.pop(0)] = value
         else:
-            raise Mistake(f"`{name}` has no place for {describe(value)} in square brackets", usage)
+            raise Mistake(
+                f"`{name}` has no place for {describe(value)} in square brackets", f"it takes [{', '.join(names)}]"
+            )
     return bindings
 
 

@@ -131,9 +131,9 @@ def loop(frame: Frame, key: Hashable, counter: Variable, bounds: list[Any], body
     _close(frame, block, operands, span)
 
 
-def _typed_bound(bound: Any, dtype: DType) -> Operand:
-    if not is_literal(bound):
-        return bound  # type: ignore[no-any-return]
+def _typed_bound(bound: Operand | int, dtype: DType) -> Operand:
+    if not isinstance(bound, int):
+        return bound
     return scalars.literal(bound, dtype if dtype.elem.lowest <= bound <= dtype.elem.highest else int64)
 
 

@@ -91,13 +91,20 @@ def _operand(frame: Frame, choice: Choice, param: Param, type_: Type, passed: tu
             return scalars.convert(builder, value, type_.element)
     except Mistake as mistake:
         raise mistake.at(argument.span) from None
-    for extra, given in choice.arguments if param.kind is Kind.POINTER else ():
-        if extra.target == param.name and extra.passing is Passing.ELEMENTS:
-            value = offset(builder, value, given.value)
-        elif extra.target == param.name and extra.passing is Passing.BYTES:
-            moved = offset(builder, follow(builder, value, Step(type_, pointer_type(uint8))), given.value)
-            value = follow(builder, moved, Step(moved.type, type_))
-    return value  # type: ignore[no-any-return]
+    held: Value = value
+    return _displaced(builder, held, param, choice) if param.kind is Kind.POINTER else held
+
+
+def _displaced(builder: Builder, pointer: Value, param: Param, choice: Choice) -> Value:
+    """The pointer, plus any offset that the call gives as an argument of its own."""
+    for slot, given in choice.arguments:
+        if slot.target == param.name and slot.passing is Passing.ELEMENTS:
+            pointer = offset(builder, pointer, given.value)
+        elif slot.target == param.name and slot.passing is Passing.BYTES:
+            as_bytes = Step(pointer.type, pointer_type(uint8))
+            moved = offset(builder, follow(builder, pointer, as_bytes), given.value)
+            pointer = follow(builder, moved, Step(as_bytes.target, as_bytes.source))
+    return pointer
 
 
 def _implied(builder: Builder, choice: Choice, param: Param, type_: Type) -> Operand:

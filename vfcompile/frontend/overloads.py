@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from enum import IntEnum
 from itertools import product
@@ -61,7 +61,7 @@ class NoOverload(Exception):
         self.misfits = misfits
 
 
-def choose(call: Call, chosen_before: dict[Hashable, Choice]) -> Choice:
+def choose(call: Call, chosen_before: dict[Any, Choice]) -> Choice:
     """Raises NoOverload. A call with the types of an earlier one has the same answer."""
     shapes = (type_of(argument.value) or type(argument.value) for argument in call.positional)
     templates = call.operation.templates

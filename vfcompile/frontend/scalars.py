@@ -112,11 +112,12 @@ def convert(builder: Builder, value: Any, dtype: DType) -> Operand:
     if is_literal(value):
         return literal(value, dtype)
     require_scalar(value)
-    source = value.type.element
+    operand: Operand = value
+    source = operand.type.element
     if source is dtype:
-        return value  # type: ignore[no-any-return]
+        return operand
     try:
-        return builder.compute("convert", value, T=dtype, U=source)
+        return builder.compute("convert", operand, T=dtype, U=source)
     except Mistake:
         hint = "`bitcast` reinterprets the bits of a scalar as another type of the same width"
         raise Mistake(f"a scalar {source} cannot be converted to {dtype}", hint) from None
