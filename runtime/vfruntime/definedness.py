@@ -162,5 +162,4 @@ def _regrouped(marks: Lanes, count: int) -> Lanes:
     """The marks of the same bits cut into `count` lanes."""
     if count > marks.count:
         return L.shuffle([marks], (i * marks.count // count for i in range(count)))
-    group = marks.count // count
-    return reduce(L.maximum, (marks[k::group] for k in range(group)))
+    return marks if count == marks.count else _regrouped(L.maximum(marks[0::2], marks[1::2]), count)
