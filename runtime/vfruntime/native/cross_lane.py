@@ -70,21 +70,21 @@ def _unpack_bits(vectors: Vectors, node: Node) -> None:
 def _histogram(vectors: Vectors, node: Node) -> None:
     code, (values, active) = vectors.code, node.args
     lanes, bins = vectors.spilled(values), vectors.slot(node.size, node.until)
-    code.store(Val("zeroinitializer", "i16", node.count), bins)
+    code.store(Val("zeroinitializer", "i32", node.count), bins)
 
     def tally(step: int, amount: Callable[[Val], Val]) -> None:
         with code.repeat(values.count, step) as first:
             for lane in (code.binary("add", first, k) for k in range(step)):
-                place = code.at(bins, code.resize(code.load(code.at(lanes, lane), "i8"), "i64"), "i16")
-                code.store(code.binary("add", code.load(place, "i16"), amount(lane)), place)
+                place = code.at(bins, code.resize(code.load(code.at(lanes, lane), "i8"), "i64"), "i32")
+                code.store(code.binary("add", code.load(place, "i32"), amount(lane)), place)
 
     full = code.binary("icmp eq", population_of(vectors, active), active.count)
     with code.either(full) as otherwise:
-        tally(8, lambda lane: Val("1", "i16"))
+        tally(8, lambda lane: Val("1", "i32"))
         otherwise()
         with vectors.scope():
             flags = vectors.spilled(active)
-            tally(1, lambda lane: code.resize(vectors.read(active, flags, lane, 0), "i16"))
+            tally(1, lambda lane: code.resize(vectors.read(active, flags, lane, 0), "i32"))
     vectors.back(node, bins)
 
 

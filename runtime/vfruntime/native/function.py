@@ -94,6 +94,7 @@ class _Writer:
     def _effect(self, node: Node) -> None:
         code, vectors = self.code, self.vectors
         if node.prim in ("require", "expect"):
+            roll_long_chains(vectors, node.args[:1], rare=not node.args[0].hot)
             check(vectors, node)
         elif node.prim in ("read", "write"):
             register = code.at(code.cast("inttoptr", vectors.scalar(node.args[0]), "ptr"), int(node.attr), "i64")
@@ -108,7 +109,7 @@ class _Writer:
 
     def _values(self, nodes: Sequence[Node]) -> list[Val]:
         """Every piece of each node, in the form in which it crosses a join."""
-        roll_long_chains(self.vectors, nodes)
+        roll_long_chains(self.vectors, nodes, rare=not any(node.hot and node.count and not node.lazy for node in nodes))
         return [self.vectors.to_stored(node, piece) for node in nodes for piece in self.vectors.all(node)]
 
     def _define_joined(self, joins: Sequence[Join], values: Iterable[Val]) -> None:

@@ -19,11 +19,13 @@ _VECTORS_A_TURN = 4  # independent chains, to hide each instruction's latency
 _FEWEST_LANES = 32  # shorter vectors are the last steps of a reduction
 
 
-def roll_long_chains(vectors: Vectors, roots: Iterable[Node]) -> None:
+def roll_long_chains(vectors: Vectors, roots: Iterable[Node], *, rare: bool = False) -> None:
     """Make now, in loops, the long chains that the roots need. Short ones are left to be made on demand."""
     for chain in _chains(vectors, roots):
         pieces = [len(vectors.ranges(node)) for node in chain if node.prim != "view"]
-        if sum(pieces) > _MOST_UNROLLED:
+        if rare and sum(pieces) > _MOST_UNROLLED // 8:
+            _roll(vectors, chain, max(pieces))
+        elif sum(pieces) > _MOST_UNROLLED:
             # Past a few hundred instructions, a turn is long enough to overlap with itself.
             width = _VECTORS_A_TURN if len(chain) < _MOST_UNROLLED * 2 // 3 else _VECTORS_A_TURN // 2
             _roll(vectors, chain, max(max(pieces) // width, 1))

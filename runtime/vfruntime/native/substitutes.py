@@ -1,4 +1,4 @@
-"""Primitives that a target has no vector instruction for, written in ones that it has."""
+"""Primitives that a target has no good instruction for, written in ones that it has."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from vfruntime.native.targets import Target
 def rewrite(node: Lanes, target: Target) -> Lanes | None:
     if node.prim == "div" and node.elem.kind != "f" and node.count and node.elem.bits <= 32:
         return None if node.args[1].prim == "const" else _quotient(*node.args)
+    if node.prim == "histogram" and node.elem == U16:  # some cores add to 16 bits in memory at half the speed
+        return Lanes("histogram", node.args, U32, node.count).to(U16)
     if node.prim == "convert" and not target.converts_half:
         if node.elem == F16:
             return _to_half(node.args[0])
