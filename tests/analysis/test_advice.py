@@ -134,3 +134,14 @@ def test_a_scalar_that_wraps(only):
 @pytest.mark.parametrize(("count", "form"), [(100, 0), (10, 1), (10, 2)])
 def test_a_wrap_that_a_cast_or_a_sum_undoes_is_clean(count, form):
     assert not second_half.check(ints(), count, form).findings
+
+
+@simd_vf
+def constant_count(dst: UBuf[int32], count: Const[uint32]):
+    rest = count - 64
+    StoreAlign(dst, vf.Arange[int32](0), UpdateMask[int32](rest))
+
+
+def test_a_wrap_among_constants(only):
+    only(constant_count.check(ints(), 10), "scalar-overflow", "warning", "count - 64")
+    assert not constant_count.check(ints(), 100).findings

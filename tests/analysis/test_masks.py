@@ -171,3 +171,17 @@ def fill_pattern(dst: UBuf[float32], pattern: Const[MaskPattern]):
 def test_a_pattern_longer_than_the_register(only):
     only(fill_pattern.check(ones(64), MaskPattern.VL128), "mask-pattern", "warning", "CreateMask")
     assert not fill_pattern.check(ones(64), MaskPattern.VL64).findings
+
+
+@simd_vf
+def rows_with_tails(dst: UBuf[float32], width: uint32):
+    for row in range(2):
+        left = width
+        for i in range(width // 64):
+            StoreAlign(dst + row * 128 + i * 64, Duplicate[float32](1.0), UpdateMask[float32](left))
+        StoreAlign(dst + row * 128 + width // 64 * 64, Duplicate[float32](1.0), UpdateMask[float32](left))
+
+
+@pytest.mark.parametrize("width", [64, 100])
+def test_a_tail_after_its_loop_may_be_empty(width):
+    assert not rows_with_tails.check(ones(256), width).findings

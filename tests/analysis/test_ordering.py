@@ -189,3 +189,14 @@ def test_a_gather_covers_only_its_indexed_bytes(only):
     assert not look_up.check(floats(), floats(128), indices).findings
     indices[5] = 63
     assert only(look_up.check(floats(), floats(128), indices), "missing-barrier", "error", "Gather").lanes == (5,)
+
+
+@simd_vf
+def optional_tail(data: UBuf[float32], has_tail: uint16):
+    for _ in range(has_tail):
+        StoreAlign(data, LoadAlign(data) + 1.0, CreateMask[float32]())
+
+
+def test_a_loop_that_stands_for_an_if_proves_no_race():
+    assert not optional_tail.check(floats(), 1).findings
+    assert not optional_tail.check(floats(), 2).ok

@@ -112,12 +112,17 @@ class Follower(Observer):
         op, iteration, operands, results, transfers, warnings = event
         if self.count >= MAX_EXECUTED:
             raise Exhausted(f"{MAX_EXECUTED:,} ops")
-        inputs = [self._data[value] for value in op.operands]
-        if not all(datum.parts for datum in inputs):
-            for datum, parts in zip(inputs, by_value(op.operands, operands), strict=True):
-                datum.parts = parts
-        outputs = [Datum(results)] if len(op.results) == 1 else list(map(Datum, by_value(op.results, results)))
-        self._data.update(zip(op.results, outputs, strict=True))
+        data = self._data
+        inputs = [data[value] for value in op.operands]
+        for datum in inputs:
+            if not datum.parts:
+                datum.parts = by_value(op.operands, operands)[inputs.index(datum)]
+        if len(op.results) == 1:
+            outputs = [Datum(results)]
+            data[op.results[0]] = outputs[0]
+        else:
+            outputs = list(map(Datum, by_value(op.results, results)))
+            data.update(zip(op.results, outputs, strict=True))
         self.count += 1
         self.visit(Event(self.count, op, iteration, self._loop_runs[-1], inputs, outputs, transfers, warnings))
 

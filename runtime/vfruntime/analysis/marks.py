@@ -70,7 +70,9 @@ class Marks:
         """Mark the op's results, and return the labels that it lets into each sink."""
         plan = self._plans.get(event.op) or self._plan(event.op)
         overruns = plan.loaded_lanes and sum(len(transfer.lanes) for transfer in event.transfers) < plan.loaded_lanes
-        marked = overruns or plan.declares or any(datum.marks is not None for datum in event.inputs)
+        marked = overruns or plan.declares
+        for datum in event.inputs:
+            marked = marked or datum.marks is not None
         sinks = self._mark_results(event) if marked and not plan.cancels else ()
         if plan.uses_core:
             self.memory.registers[:] = core.registers

@@ -105,6 +105,13 @@ def _trips(flow: Flow, loop: For) -> int | None:
     return None if start is None or stop is None or not step else len(range(start, stop, step)[:2])
 
 
+def _repeats(flow: Flow, loop: For) -> bool:
+    """A loop of 0 or 1 trips often stands for an `if`, but then no address moves in it."""
+    if (trips := _trips(flow, loop)) is not None:
+        return trips > 1
+    return any(flow.varies_in(value, loop) for op in loop.body.ops() for value in _address_operands(op))
+
+
 def _races(flow: Flow, position: dict[Op, int], store: Op, load: Op, barriers: list[Op]) -> bool:
     shared = [loop for loop in flow.loops_around(store) if loop in flow.around[load]]
     if position[store] < position[load]:
@@ -113,7 +120,7 @@ def _races(flow: Flow, position: dict[Op, int], store: Op, load: Op, barriers: l
         return not any(between) and not any(own_loops.intersection(flow.around[barrier]) for barrier in barriers)
     # The load comes first, so only a later iteration reloads, and only if neither address moves.
     return any(
-        _trips(flow, loop) != 1
+        _repeats(flow, loop)
         and not any(loop in flow.around[barrier] for barrier in barriers)
         and not any(flow.varies_in(value, loop) for value in _address_operands(store) + _address_operands(load))
         for loop in shared

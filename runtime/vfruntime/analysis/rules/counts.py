@@ -40,7 +40,7 @@ class Counts(Rule):
     def _update(self, event: Event) -> None:
         (count,), (mask, left) = event.inputs, event.outputs
         self._latest_with[int(count.parts[0])] = event.number
-        if not count.parts[0] and count.counted and event.loop_run not in (0, count.counted[1]):
+        if not count.parts[0] and count.counted and event.loop_run > count.counted[1]:
             message = f"{named(event.op.operands[0], 'the count')} was used up before this loop, so every mask is empty"
             related = [(count.counted[0].span, "used up here")] * (count.counted[0] is not event.op)
             self.run.report(Problem("empty-mask", message, "give each pass its own copy of the count", related), event)

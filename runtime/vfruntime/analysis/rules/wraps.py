@@ -42,7 +42,7 @@ class ScalarOverflow(Rule):
                 event.outputs[0].exact = datum.exact
 
     def _compute(self, event: Event, function: Callable[..., int]) -> None:
-        exact = function(*(datum.exact[0] if datum.exact else int(datum.parts[0]) for datum in event.inputs))
+        exact = function(*[datum.exact[0] if datum.exact else int(datum.parts[0]) for datum in event.inputs])
         (result,) = event.outputs
         if exact != int(result.parts[0]):
             first = next((datum.exact[1] for datum in event.inputs if datum.exact), event)
