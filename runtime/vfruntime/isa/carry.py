@@ -66,5 +66,4 @@ def multiply_long(op: Context, a: Lanes, b: Lanes) -> tuple[Lanes, Lanes]:
     It is signed for int32. Inactive lanes become 0 in both.
     """
     wide = Elem(a.elem.kind, 64)
-    words = (a.to(wide) * b.to(wide)).view(a.elem)
-    return words[0::2], words[1::2]
+    return a * b, (a.to(wide) * b.to(wide) >> 32).to(a.elem)

@@ -26,7 +26,7 @@ from vfruntime.lanes import (
 )
 from vfruntime.numerics import hifloat
 from vfruntime.numerics.elementary import ROUNDER
-from vfruntime.numerics.floats import HALF_MAX, look_up, saturate, widen
+from vfruntime.numerics.floats import HALF_MAX, clamp, look_up, saturate, widen
 from vfruntime.numerics.minifloats import MINIFLOATS
 from vfruntime.numerics.rounding import integer_to_float32, to_short_float, to_whole
 
@@ -64,7 +64,7 @@ def convert(x: Lanes, source: DType, target: DType, policy: Policy) -> Lanes:
         x = (x ^ 8).view(I8) - 8
     if holds_integers(target):
         elem = _INT4 if target is int4x2 else target.elem
-        whole = _resized(x, elem, policy) if holds_integers(source) else _whole(_value(x, source), elem, policy)
+        whole = _resized(x, elem, policy) if holds_integers(source) else _whole(x, source, elem, policy)
         return whole.to(U8) & 15 if target is int4x2 else whole.to(elem)
     if holds_integers(source):
         value = integer_to_float32(x, policy.rounding)
@@ -107,26 +107,28 @@ def _resized(x: Lanes, elem: Elem, policy: Policy) -> Lanes:
     return x
 
 
-def _whole(x: Lanes, elem: Elem, policy: Policy) -> Lanes:
-    """F32 lanes as integer lanes whose low bits are the result."""
-    clamped = (_clamped_short if elem.bits <= I16.bits else _clamped_long)(x, elem, policy.rounding)
+def _whole(lanes: Lanes, source: DType, elem: Elem, policy: Policy) -> Lanes:
+    """Floats as integer lanes whose low bits are the result."""
+    x, mode = widen(lanes, source), policy.rounding
+    clamped = _clamped_short(x, source, elem, mode) if elem.bits <= I16.bits else _clamped_long(x, elem, mode)
     if policy.saturate:
         return clamped
-    whole, period = to_whole(x, policy.rounding), 2.0**elem.bits
+    whole, period = to_whole(x, mode), 2.0**elem.bits
     rest = whole - integral(whole * (1 / period), "rint") * period
     wrapped = select(rest >= period / 2, -period / 2, rest).to(clamped.elem)
     return select(abs(x) < math.inf, wrapped, clamped)
 
 
-def _clamped_short(x: Lanes, elem: Elem, mode: RoundMode) -> Lanes:
+def _clamped_short(x: Lanes, source: DType, elem: Elem, mode: RoundMode) -> Lanes:
+    """Clamping is left to integers where it can be, since hosts do that for free as they narrow."""
+    if mode is not RoundMode.CAST_RINT:
+        return _truncatable(saturate(x, elem.lowest, elem.highest), mode).to(I32)
+    # Once the rounder is added, bits are in the order of values unless the sum is negative and finite.
     if elem.kind == "u":
-        capped = select(x > elem.highest, elem.highest, x)
-        x = select(capped > 0, capped, 0)
+        x = select(x > 0, x, 0)
     else:
-        x = saturate(x, elem.lowest, elem.highest)
-    if mode is RoundMode.CAST_RINT:
-        return (x + ROUNDER).view(I32)
-    return _truncatable(x, mode).to(I32)
+        x = select(x.eq(x), x if source is half else select(x < elem.lowest, elem.lowest, x), 0)
+    return clamp((x + ROUNDER).view(I32) - F32.encode(ROUNDER), elem.lowest, elem.highest)
 
 
 def _clamped_long(x: Lanes, elem: Elem, mode: RoundMode) -> Lanes:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from vfruntime.dtypes import fp4x2_e1m2, fp4x2_e2m1, fp8_e4m3fn, fp8_e5m2
 from vfruntime.enums import RoundMode
 from vfruntime.lanes import F16, F32, I8, I16, I32, U8, U16, Lanes, const_bits, maximum, minimum, select
+from vfruntime.numerics.floats import clamp
 from vfruntime.numerics.rounding import to_whole
 
 _NAN = 0x7F
@@ -41,19 +42,18 @@ class Minifloat(NamedTuple):
     def encode(self, x: Lanes, mode: RoundMode, *, saturate: bool, keep_nan: bool) -> Lanes:
         """The code of F32 lanes. A format with no infinity and no NaN always saturates."""
         saturate = saturate or not self.overflow
-        bits = x.view(I32)
+        bits = select(x.ne(x), 0, x.view(I32)) if saturate else x.view(I32)
         magnitude = minimum(bits & 0x7FFFFFFF, F32.encode(self.largest if saturate else self.overflow))
         exponent = maximum(magnitude >> 23, 127 + self.lowest_exponent)
         if mode is RoundMode.CAST_RINT:
             code = self._nearest(magnitude, exponent)
         else:
             code = self._rounded(magnitude | bits & I32.lowest, exponent, mode)
-        code |= bits >> 32 - self.bits & 1 << self.bits - 1
+        sign = clamp(bits, I8.lowest, I8.highest).to(U8) & 0x80  # narrowing with a clamp is cheaper than shifting
+        code = code.to(U8) | sign >> 8 - self.bits
         if saturate:
-            return select(x.ne(x), _NAN if keep_nan and self.overflow else 0, code).to(U8)
-        if self.has_infinity:
-            return select(x.ne(x), _NAN, code).to(U8)
-        return select(code.to(U8).eq(0xFF), _NAN, code.to(U8))
+            return select(x.ne(x), _NAN, code) if keep_nan and self.overflow else code
+        return select(x.ne(x) if self.has_infinity else code.eq(0xFF), _NAN, code)
 
     @property
     def _code_bias(self) -> int:

@@ -6,8 +6,8 @@ import math
 
 from vfruntime.dtypes import DType, bfloat16
 from vfruntime.enums import RoundMode
-from vfruntime.lanes import F16, F32, F64, I32, U32, Lanes, canonical, const, integral, select
-from vfruntime.numerics.floats import narrow, upper_half
+from vfruntime.lanes import F16, F32, F64, I16, I32, U16, U32, Lanes, canonical, const, integral, minimum, select
+from vfruntime.numerics.floats import clamp, narrow, upper_half
 
 _JUST_UNDER_HALF = 0.5 - 2.0**-25
 
@@ -33,21 +33,25 @@ def reround(nearest: Lanes, residual: Lanes, mode: RoundMode) -> Lanes:
     `residual` is the exact value less `nearest`, or NaN if that value is not finite.
     """
     bits = nearest.view(nearest.elem.signed)
-    negative, too_high, too_low = bits < 0, residual < 0, residual > 0
-    upward = bits >> nearest.elem.bits - 1 | 1
+    if mode is RoundMode.CAST_ROUND:
+        gap = (bits + 1).view(nearest.elem).to(residual.elem) - nearest.to(residual.elem)
+        return select(gap.eq(residual + residual), bits + 1, bits).view(nearest.elem)
+    inexact = (abs(residual) > 0).to(bits.elem)
+    overshot = inexact & ((residual < 0) ^ (bits < 0)).to(bits.elem)
+    return _directed(bits - overshot, inexact, mode).view(nearest.elem)
+
+
+def _directed(truncated: Lanes, inexact: Lanes, mode: RoundMode) -> Lanes:
+    """From the signed bits of a float rounded toward zero, and 1 where that lost something."""
+    negative = truncated >> truncated.elem.bits - 1
     match mode:
         case RoundMode.CAST_FLOOR:
-            bits = select(too_high, bits - upward, bits)
+            return truncated + (inexact & negative)
         case RoundMode.CAST_CEIL:
-            bits = select(too_low, bits + upward, bits)
-        case RoundMode.CAST_TRUNC:
-            bits = select((too_high | too_low) & (too_high ^ negative), bits - 1, bits)
+            return truncated + (inexact & ~negative)
         case RoundMode.CAST_ODD:
-            bits = select(too_high | too_low, select(too_high ^ negative, bits - 1, bits) | 1, bits)
-        case RoundMode.CAST_ROUND:
-            gap = (bits + 1).view(nearest.elem).to(residual.elem) - nearest.to(residual.elem)
-            bits = select(gap.eq(residual + residual), bits + 1, bits)
-    return bits.view(nearest.elem)
+            return truncated | inexact
+    return truncated
 
 
 def to_short_float(x: Lanes, dtype: DType, mode: RoundMode) -> Lanes:
@@ -60,7 +64,11 @@ def to_short_float(x: Lanes, dtype: DType, mode: RoundMode) -> Lanes:
         # Setting the last bit breaks every tie outward and moves nothing else across one.
         return narrow(select(abs(x) < math.inf, (x.view(U32) | 1).view(F32), x), dtype)
     nearest = x.to(F16)
-    return canonical(reround(nearest, x - nearest.to(F32), mode))
+    # This has the sign of |x| - |nearest|. Clamping and narrowing it is one host instruction.
+    excess = select(x.ne(x), 0, x.view(I32) - nearest.to(F32).view(I32))
+    excess = clamp(excess, I16.lowest, I16.highest).to(I16)
+    inexact = minimum(excess.view(U16), 1).view(I16)
+    return canonical(_directed(nearest.view(I16) + (excess >> 15), inexact, mode).view(F16))
 
 
 def _bfloat16_increment(x: Lanes, mode: RoundMode) -> Lanes | int:
