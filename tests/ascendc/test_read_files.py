@@ -1,0 +1,194 @@
+"""The preprocessor, what is refused, and the `import` command."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.ascendc.read_support import imported, load, scalars
+from vfcompile.ascendc.read import translate, translate_file
+from vfcompile.cli import main
+
+GOOD = "// 注释\n__simd_vf__ void good(__ubuf__ int* p)\n{\n\tp[0] = 1;\n}\n"
+
+
+def stored(module):
+    out = np.zeros(1, np.int32)
+    module.f.interpret(out)
+    return out[0]
+
+
+def test_macros():
+    before = """
+        #define SUM 1 + 2
+        #define TWICE(x) (2 * \\
+            (x))
+        #define PICK(name, ...) name##_OF(__VA_ARGS__)
+        #define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
+        #define CALL TWICE
+        #define N 1
+        /*
+        #define N 5
+        */
+    """
+    body = """
+        out[0] = SUM * 3; out[1] = TWICE(SUM); out[2] = PICK(MAX, 4, TWICE(1)); out[3] = CALL(4); out[4] = N;
+        #undef N
+        #define N 2
+        out[5] = N;
+    """
+    assert scalars(body, before=before)[:6] == [7, 6, 4, 8, 1, 2]
+
+
+@pytest.mark.parametrize(("defines", "expected"), [({}, 3), ({"CASE": "1"}, 1), ({"CASE": "7", "FAST": "1"}, 2)])
+def test_conditions(defines, expected):
+    code = """__simd_vf__ void f(__ubuf__ int* p) {
+        #if CASE == 1 && __NPU_ARCH__ == 3510
+            p[0] = 1;
+        #elif defined(FAST) && 14 / CASE == 2  // and so on
+            p[0] = 2;
+        #else
+            #pragma unroll
+            p[0] = 3;
+        #endif
+    }"""
+    assert stored(imported(code, defines=defines)) == expected
+
+
+def test_headers_beside_the_file_in_a_folder_and_named(tmp_path):
+    (tmp_path / "inc").mkdir()
+    (tmp_path / "near.h").write_bytes("#pragma once\n// 常量\nconstexpr int NEAR = 1;".encode("gbk"))
+    (tmp_path / "inc/far.h").write_text('#include "../near.h"\nnamespace far { const int FAR = NEAR + 9; }')
+    (tmp_path / "extra.h").write_text("constexpr int Extra(int n) { return 100 * n; }")
+    code = """#include "kernel_operator.h"
+        #include "near.h"
+        #include <far.h>
+        __simd_vf__ void f(__ubuf__ int* p) { constexpr int n = Extra(NEAR); p[0] = n + far::FAR; }"""
+    assert stored(imported(code, path=tmp_path / "k.asc", includes=[tmp_path / "inc", tmp_path / "extra.h"])) == 110
+
+
+def test_a_header_is_read_where_its_includer_puts_it(tmp_path):
+    (tmp_path / "main.asc").write_text('#define N 4\n#include "vf.h"\n#undef N\n')
+    (tmp_path / "vf.h").write_text("#ifndef VF\n#define VF\n__simd_vf__ void f(__ubuf__ int* p) { p[0] = N; }\n#endif")
+    assert stored(load(translate_file(tmp_path / "vf.h", [tmp_path / "main.asc"]))) == 4
+
+
+@pytest.mark.parametrize(
+    ("statement", "reason"),
+    [
+        ("while (n) { n--; }", "no statement like `while"),
+        ("for (int i = 0; i < n; i++) { break; }", "no `break`"),
+        ("for (int i = 0; i < n; i++) { if (i) return; }", "no `return` out of a loop"),
+        ("for (int i = 0; i < n; i++) { auto m = UpdateMask<int>(n); }", "changes `n`"),
+        ("for (int i = 0; i < 4; i++) { i += 1; }", "changes `i`"),
+        ("for (int i = 0; i < p[0]; i++) {}", "read from memory"),
+        ("for (uint32_t i = n; i >= 0; i--) {}", "wraps around"),
+        ("for (int i = 1; i < n; i *= 2) {}", "constant step"),
+        ("p[n++] = 1;", "inside an expression"),
+        ("p[0] = UNKNOWN;", "`UNKNOWN` is not declared"),
+        ("p[0] = n * 0.1;", "no double"),
+        ("p[0] = 1 / 0;", "division by zero"),
+        ("p[0] = (int)1e20f;", "undefined in C++"),
+        ("static int calls = 0;", "no static variables"),
+        ("p[0] = counter;", "variable outside the function"),
+        ("UnalignReg u; RegTensor<int> x; LoadUnAlignPre(u, p); StoreUnAlign(p, x, u, 1);", "both loads and stores"),
+        ("p[0] = 1 +;", "syntax error"),
+        ("bad(p, n);", "cannot recurse"),
+    ],
+)
+def test_what_has_no_exact_form_is_reported_and_the_rest_comes_through(statement, reason):
+    code = f"int counter;\n__simd_vf__ void bad(__ubuf__ int* p, uint32_t n) {{ {statement} }}\n{GOOD}"
+    translation = translate(code, "k.asc")
+    [problem] = translation.problems
+    assert (problem.file, problem.line, problem.function) == ("k.asc", 2, "bad")
+    assert reason in problem.reason
+    assert [kernel.name for kernel in translation.kernels] == ["good"]
+    assert "bad" not in translation.python
+
+
+@pytest.mark.parametrize(
+    ("code", "line", "reason"),
+    [
+        ("\n#if 1\n", 2, "has no #endif"),
+        ("#endif\n", 1, "has no #if"),
+        ("#if 1 +\n#endif", 1, "cannot parse"),
+        ("#ifndef N\n#error set N\n#endif\n", 2, "set N"),
+        ("\n\n__simd_vf__ void f(__gm__ int* p) {}", 3, "global memory"),
+        ("".join(f"#define M{n} M{n + 1} M{n + 1}\n" for n in range(40)) + "M0", 0, "macros expand more than"),
+        (f"__simd_vf__ void f(int n) {{ n = {'(' * 2000}1{')' * 2000}; }}", 1, "nests too deeply"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_faults_of_a_file(code, line, reason):
+    [problem] = translate(code).problems
+    assert problem.line == line and reason in problem.reason
+
+
+SAMPLE = (
+    """struct S { int a = 1; }; enum class E { A }; constexpr S K{2};
+template <typename T, int n = 2> __simd_callee__ T g(T x, S s) { return x * n + s.a; }
+__simd_vf__ void f(__ubuf__ float* p, uint32_t c) { Reg::RegTensor<float> x; auto m = Reg::UpdateMask<float>(c);
+for (uint16_t i = 0; i < c / 2; ++i) { if (i > 1) { Reg::Adds(x, x, (float)g<int>(i, K), m); } else p[i] = -1.5f; } }
+""".replace("(", " ( ")
+    .replace(")", " ) ")
+    .replace(";", " ; ")
+    .split()
+)
+
+
+@given(st.lists(st.tuples(st.integers(0, len(SAMPLE) - 1), st.sampled_from(["", *SAMPLE])), min_size=1, max_size=3))
+def test_damaged_code_gives_python_or_a_problem(edits):
+    words = [dict(edits).get(position, word) for position, word in enumerate(SAMPLE)]
+    translation = translate(" ".join(words))
+    compile(translation.python, "imported", "exec")
+    assert translation.kernels or translation.problems or "__simd_vf__" not in words
+
+
+@pytest.mark.parametrize("content", [GOOD.replace("\n", "\r\n").encode(), GOOD.encode("utf-8-sig")])
+def test_files_as_windows_saves_them(tmp_path, content):
+    (tmp_path / "kernel.asc").write_bytes(content)
+    assert translate_file(tmp_path / "kernel.asc").python == translate(GOOD).python
+
+
+@pytest.fixture
+def source(tmp_path):
+    (tmp_path / "k.asc").write_text(GOOD, encoding="utf-8")
+    return tmp_path / "k.asc"
+
+
+def test_the_command_overwrites_only_when_told(source, capsys):
+    output = source.with_suffix(".py")
+    output.write_text("mine")
+    assert main(["import", str(source), "-o", str(output)]) == 1
+    assert "--force" in capsys.readouterr().err and output.read_text() == "mine"
+    assert main(["import", str(source), "-o", str(source), "--force"]) == 1
+    assert source.read_text(encoding="utf-8") == GOOD
+    assert main(["import", str(source), "-o", str(output), "--force"]) == 0
+    assert main(["ir", f"{output}:good"]) == 0
+
+
+def test_the_command_writes_what_it_can_and_says_what_it_cannot(source, capsys):
+    source.write_text(f"{GOOD}#ifdef MORE\n__simd_vf__ void more(__ubuf__ int* p) {{ p[0] = N; }}\n#endif\n", "utf-8")
+    assert main(["import", str(source)]) == 0
+    assert f"note: {source}:7: an #if leaves" in capsys.readouterr().err
+    assert main(["import", str(source), "-D", "MORE"]) == 1
+    out, err = capsys.readouterr()
+    assert "def good(" in out and err.startswith(f"error: {source}:7: more: `N` is not declared")
+    assert main(["import", str(source), "-DMORE", "-D", "N=2+3"]) == 0
+    assert "p[0] = 2 + 3" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (GOOD.encode("gbk"), "k.asc:1: the file is not UTF-8"),
+        (b"int main() {}", "has no __simd_vf__"),
+        (None, "cannot read"),
+    ],
+)
+def test_the_command_writes_nothing_from_bad_input(tmp_path, capsys, content, message):
+    if content:
+        (tmp_path / "k.asc").write_bytes(content)
+    assert main(["import", str(tmp_path / "k.asc"), "-o", str(tmp_path / "k.py")]) == 1
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "k.py").exists()

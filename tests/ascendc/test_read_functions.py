@@ -1,0 +1,204 @@
+"""Templates, callees and `__VEC_SCOPE__` blocks."""
+
+import inspect
+
+import numpy as np
+import pytest
+
+import vfcompile as vf
+from tests.ascendc.read_support import imported, load, scalars
+from vfcompile.ascendc.read import translate
+
+RAMP = np.arange(64, dtype=np.float32)
+
+
+def test_type_and_value_templates():
+    module = imported("""
+        template <typename T, bool twice = false, uint16_t step = 1>
+        __simd_vf__ void f(__ubuf__ T* out) {
+            static_assert(SupportType<T, float, int16_t, half>(), "no such type");
+            constexpr uint32_t lanes = AscendC::GetVecLen() / sizeof(T);
+            if constexpr (std::is_same_v<T, float> && !twice) { out[0] = 1; }
+            else if constexpr (IsSameType<T, half>::value || lanes == 64) { out[0] = (T)lanes; }
+            else { out[0] = static_cast<T>(-1) * step; }
+        }""")
+    for dtype, constants, expected in [("f4", (), 1), ("f4", (True,), 64), ("f2", (), 128), ("i2", (False, 3), -3)]:
+        out = np.zeros(1, dtype)
+        module.f.interpret(out, *constants)
+        assert out[0] == expected
+    with pytest.raises(vf.CompileError, match="no such type"):
+        module.f.interpret(np.zeros(1, np.int8))
+
+
+@pytest.mark.parametrize(
+    ("dtype", "expected"), [(np.int8, [255, 2, 0]), (np.int16, [65535, 4, 1]), (np.int32, [255, 4, 0])]
+)
+def test_traits_with_specialisations(dtype, expected):
+    module = imported("""
+        template <size_t bytes> struct Unsigned { using type = uint8_t; };
+        template <> struct Unsigned<2> { using type = uint16_t; };
+        template <typename A, typename B> struct Alike : std::false_type {};
+        template <typename A> struct Alike<A, A> : std::true_type {};
+        template <typename T> constexpr bool IsNarrow() { if (sizeof(T) > 1) { return false; } return true; }
+        template <typename T> __simd_vf__ void f(__ubuf__ int* out, __ubuf__ T* in) {
+            using U = typename Unsigned<sizeof(T)>::type;
+            out[0] = (U)in[0];
+            out[1] = sizeof(typename std::conditional<IsNarrow<T>(), half, float>::type);
+            out[2] = Alike<T, int16_t>::value;
+        }""")
+    out = np.zeros(3, np.int32)
+    module.f.interpret(out, np.array([-1], dtype))
+    assert out.tolist() == expected
+
+
+def test_callees_take_arguments_as_declared():
+    before = """
+        namespace util {
+        __simd_callee__ void Bump(uint32_t& by_reference, uint32_t by_value, uint8_t narrow = 300 - 1) {
+            by_value += 1; by_reference += by_value + narrow;
+        }
+        __simd_callee__ void Skip(__ubuf__ int64_t*& p) { p += 2; }
+        __simd_callee__ int Sign(int x) { if (x < 0) return -1; return x > 0; }
+        __simd_callee__ int Sign(float x) { return 9; }
+        template <typename U, int bias> __simd_callee__ int Narrow(int x) { return (U)x + bias; }
+        }
+        namespace u = util;
+    """
+    body = """
+        using util::Skip;
+        uint32_t a = 1, b = 2; u::Bump(a, b); out[0] = a; out[1] = b;
+        Skip(out); out[0] = util::Sign(n); out[1] = util::Sign(1.0f); out[2] = util::Narrow<uint8_t, 1000>(n);
+    """
+    assert scalars(body, -4, parameters="int n", before=before)[:5] == [47, 2, -1, 9, 1252]
+
+
+def test_a_register_passed_by_value_is_a_copy(run):
+    module = imported("""
+        using namespace AscendC::Reg;
+        __simd_callee__ void AddSquare(RegTensor<float>& sum, RegTensor<float> x, MaskReg& m) {
+            Mul(sum, x, x, m);
+            Add(sum, sum, x, m);
+        }
+        __simd_vf__ void f(__ubuf__ float* p) {
+            RegTensor<float> x; MaskReg m = CreateMask<float>();
+            LoadAlign(x, p); AddSquare(x, x, m); StoreAlign(p, x, m);
+        }""")
+    data = RAMP.copy()
+    run(module.f, data)
+    assert data.tolist() == [x * x + x for x in range(64)]
+
+
+def test_template_parameters_that_are_registers_and_ops():
+    module = imported("""
+        struct Pair { Reg::RegTensor<float> left, right; };
+        template <auto op, typename R, typename M> __simd_callee__ void Apply(R& d, Pair& pair, M& m) {
+            using T = typename R::ActualT;
+            op(d, pair.left, pair.right, m);
+            Reg::Adds(d, d, (T)0.5, m);
+        }
+        template <typename R> __simd_vf__ void f(__ubuf__ float* p) {
+            R d; Pair pair; auto m = Reg::CreateMask<float>();
+            Reg::LoadAlign(pair.left, p); Reg::Duplicate(pair.right, 10); Reg::Duplicate(d, 0);
+            Apply<Reg::Max<float, Reg::MaskMergeMode::ZEROING, Reg::RegTensor<float>>>(d, pair, m);
+            Reg::StoreAlign(p, d, m);
+        }""")
+    data = RAMP.copy()
+    module.f[vf.float32].interpret(data, vf.RegTraitNumOne)
+    assert data.tolist() == [max(x, 10) + 0.5 for x in range(64)]
+
+
+@pytest.mark.parametrize(("dtype", "expected"), [(np.int16, 1), (np.int32, 2)])
+def test_an_overload_that_depends_on_a_template_argument(dtype, expected):
+    module = imported("""
+        __simd_callee__ void Mark(__ubuf__ int16_t* p) { p[0] = 1; }
+        __simd_callee__ void Mark(__ubuf__ int32_t* p) { p[0] = 2; }
+        template <typename T> __simd_vf__ void f(__ubuf__ T* p) { Mark(p); }""")
+    out = np.zeros(1, dtype)
+    module.f.interpret(out)
+    assert out[0] == expected
+
+
+def test_struct_parameters():
+    module = imported("""
+        enum class Mode { SUM, PRODUCT };
+        struct Config { Mode mode; uint16_t bias; };
+        struct Tiling { uint32_t rows; uint16_t columns = 3; };
+        struct Key { uint32_t words[2]; };
+        constexpr Config PLAIN = {Mode::SUM, 0};
+        __simd_callee__ uint32_t Area(const Tiling& t) { return t.rows * t.columns; }
+        template <const Config& config = PLAIN>
+        __simd_vf__ void f(__ubuf__ int64_t* out, const Tiling tiling, Key key) {
+            if constexpr (config.mode == Mode::SUM) { out[0] = tiling.rows + tiling.columns; }
+            else { out[0] = Area(tiling); }
+            out[1] = key.words[1] + config.bias;
+            out[2] = tiling.rows - 6;
+        }""")
+    out = np.zeros(3, np.int64)
+    module.f.interpret(out, module.Tiling(5), 7, 8)
+    assert out.tolist() == [8, 8, 0xFFFFFFFF]
+    module.f.interpret(out, module.Tiling(5), 7, 8, module.Config(module.Mode.PRODUCT, 100))
+    assert out.tolist() == [15, 108, 0xFFFFFFFF]
+
+
+def test_a_branch_that_does_not_translate_refuses_only_its_own_types():
+    translation = translate("""template <typename T> __simd_vf__ void f(__ubuf__ T* p) {
+        if constexpr (sizeof(T) == 4) { p[0] = 1; }
+        else { Mystery(p); } }""")
+    [problem] = translation.problems
+    assert (problem.line, problem.function) == (3, "a branch of f")
+    kernel, out = load(translation).f, np.zeros(1, np.int32)
+    kernel.interpret(out)
+    assert out[0] == 1
+    with pytest.raises(vf.CompileError, match="not translated: `Mystery`"):
+        kernel.interpret(np.zeros(1, np.int8))
+
+
+SCOPES = """
+struct Tiling { float gain; };
+template <typename T, int unused>
+class Op {
+public:
+    __aicore__ inline void Compute(LocalTensor<T> tensor, uint32_t count, int ignored);
+    __aicore__ inline void Finish(MicroAPI::RegTensor<T>& x, MicroAPI::MaskReg& m) { MicroAPI::Adds(x, x, OFFSET, m); }
+private:
+    static constexpr int OFFSET = 2;
+    TQue<QuePosition::VECIN, 1> queue;
+    Tiling tiling;
+};
+
+template <typename T, int unused>
+__aicore__ inline void Op<T, unused>::Compute(LocalTensor<T> tensor, uint32_t count, int ignored)
+{
+    auto data = (__local_mem__ T*)tensor.GetPhyAddr();
+    constexpr uint32_t lanes = GetVecLen() / sizeof(T);
+    uint16_t repeats = Host(count);
+    MicroAPI::RegTensor<T> x;
+    __VEC_SCOPE__
+    {
+        for (uint16_t i = 0; i < repeats; i++) {
+            MicroAPI::MaskReg m = MicroAPI::UpdateMask<T>(count);
+            MicroAPI::DataCopy(x, data + i * lanes);
+            MicroAPI::Muls(x, x, this->tiling.gain, m);
+            Finish(x, m);
+            MicroAPI::DataCopy(data + i * lanes, x, m);
+        }
+    }
+    for (int row = 0; row < 2; row++) {
+        __VEC_SCOPE__ { { int count = 5; data[row] = count; } data[2] = count; }
+    }
+}
+"""
+
+
+def test_the_free_variables_of_a_vector_scope_become_parameters(run):
+    module = imported(SCOPES)
+    assert list(inspect.signature(module.Compute).parameters) == ["tiling", "count", "data", "repeats"]
+    data = np.ones(100, np.float32)
+    run(module.Compute, module.Tiling(3.0), 70, data, 2)
+    assert data.tolist() == [5] * 70 + [1] * 30
+
+
+def test_each_vector_scope_is_a_kernel():
+    data = np.zeros(3, np.int32)
+    imported(SCOPES).Compute_2.interpret(8, data, 1)
+    assert data.tolist() == [0, 5, 8]

@@ -1,0 +1,1 @@
+"""Ascend C in and out. Each direction is imported on first use."""

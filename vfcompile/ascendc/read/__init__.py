@@ -1,0 +1,160 @@
+"""Translates the vector functions of an Ascend C file into Python kernels."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from . import functions, library, syntax, vector_scope
+from .index import Declaration, Index, Source
+from .preprocess import File, Preprocessor, SourceError, read_source
+from .scope import Reader
+from .syntax import CALLEE, COMMENT, STRING, VECTOR_FUNCTION, VECTOR_SCOPE, Untranslatable
+
+__all__ = ["Kernel", "Problem", "Translation", "translate", "translate_file"]
+
+_MARKS = re.compile(rf"{COMMENT}|{STRING}|\b({VECTOR_FUNCTION}|{VECTOR_SCOPE})\b")
+
+
+class Problem(NamedTuple):
+    """Something that did not come through. `function` is empty if it is about the file."""
+
+    file: str
+    line: int
+    function: str
+    reason: str
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        return ": ".join(filter(None, [place, self.function, self.reason]))
+
+
+class Kernel(NamedTuple):
+    """A kernel's name in the Python module, and the line of its C++."""
+
+    name: str
+    line: int
+
+
+class Translation(NamedTuple):
+    python: str
+    kernels: list[Kernel]
+    problems: list[Problem]
+    # The lines of the vector functions that an `#if` leaves out.
+    inactive: list[int]
+
+
+def translate_file(
+    path: str | Path, includes: Sequence[str | Path] = (), defines: Mapping[str, str] | None = None
+) -> Translation:
+    try:
+        code = read_source(Path(path))
+    except SourceError as error:
+        return _refused(error)
+    return translate(code, path, includes, defines)
+
+
+def translate(
+    code: str,
+    path: str | Path = "kernel.asc",
+    includes: Sequence[str | Path] = (),
+    defines: Mapping[str, str] | None = None,
+) -> Translation:
+    """Translate C++ text, as if it were the file at `path`.
+
+    Each of `includes` is a folder to search for headers, or a file to read first.
+    What has no exact translation is listed in `problems`; the other functions still come through.
+    """
+    extras = [Path(one) for one in includes]
+    try:
+        preprocessor = Preprocessor([one for one in extras if one.is_dir()], defines or {})
+        preprocessor.run(library.PRELUDE, Path("<built in>"))
+        headers = [one for one in extras if not one.is_dir()]
+        file = preprocessor.read(io.StringIO(code, newline=None).read(), Path(path), headers)
+        return _translate(file, Reader(Index(preprocessor)))
+    except SourceError as error:
+        return _refused(error)
+
+
+def _refused(error: SourceError) -> Translation:
+    return Translation("", [], [Problem(error.path, error.line, "", error.reason)], [])
+
+
+def _translate(file: File, reader: Reader) -> Translation:
+    source = reader.index.read(file)
+    problems = [Problem(file.path, line, "", reason) for line, reason in file.errors]
+    kernels, roots, seen = list[Kernel](), list[str](), list[Node]()
+    for node, function, mark in _vector_code(source):
+        if mark == CALLEE and node.id in reader.translated:
+            continue
+        seen.append(node)
+        try:
+            name = _translate_one(node, function, reader)
+        except Untranslatable as failure:
+            problems.append(_problem(function.name, failure, node, reader))
+        else:
+            roots.append(name)
+            kernels += [Kernel(name, node.start_point.row + 1)] * (mark != CALLEE)
+    problems += [_problem(f"a branch of {name}", failure, source.root, reader) for name, failure in reader.gaps]
+    problems += _unparsed(source, seen)
+    inactive = [start + line - 1 for start, skipped in file.skipped for line in _marked_lines(skipped)]
+    python = reader.module.render(f"The vector functions of {Path(file.path).name}.", roots) if roots else ""
+    return Translation(python, kernels, list(dict.fromkeys(problems)), inactive)
+
+
+def _vector_code(source: Source) -> list[tuple[Node, Declaration, str]]:
+    """Kernels first, since how they call a callee decides what its template parameters are."""
+    found = []
+    for node in _definitions(source.root):
+        function = Declaration(syntax.declarator(node).identifier, node, syntax.declarator(node))
+        marks = source.qualifiers(node) & {VECTOR_FUNCTION, CALLEE}
+        if marks:
+            found.append((node, function, max(marks)))
+        elif VECTOR_SCOPE.encode() in source.code[node.start_byte : node.end_byte]:
+            found += [(block, function, VECTOR_SCOPE) for block in syntax.walk(node) if syntax.is_vector_scope(block)]
+    return sorted(found, key=lambda entry: entry[2] == CALLEE)
+
+
+def _definitions(node: Node) -> Iterator[Node]:
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        if node.type == "function_definition" and node.child_by_field_name("body"):
+            yield node
+        else:
+            pending += reversed(node.named_children)
+
+
+def _translate_one(node: Node, function: Declaration, reader: Reader) -> str:
+    try:
+        if node == function.node:
+            return functions.translate_uncalled(function, reader).name
+        return vector_scope.translate(node, function, reader)
+    except RecursionError:
+        raise Untranslatable("this nests too deeply, or depends on itself") from None
+
+
+def _problem(function: str, failure: Untranslatable, fallback: Node, reader: Reader) -> Problem:
+    node = failure.node or fallback
+    return Problem(reader.index.source_of(node).path, node.start_point.row + 1, function, failure.reason)
+
+
+def _marked_lines(code: str) -> list[int]:
+    return [code.count("\n", 0, match.start()) + 1 for match in _MARKS.finditer(code) if match[1]]
+
+
+def _unparsed(source: Source, seen: list[Node]) -> list[Problem]:
+    """Vector functions that a syntax error hides from the parser."""
+    spans = [range(syntax.start_with_qualifiers(node), node.end_byte) for node in seen]
+    hidden = [
+        mark.start()
+        for mark in re.finditer(_MARKS.pattern.encode() + rb"(?=[^;{]*\{)", source.code)
+        if mark[1] and not any(mark.start() in span for span in spans)
+    ]
+    reason = "a syntax error hides this vector function"
+    return [Problem(source.path, source.code.count(b"\n", 0, start) + 1, "", reason) for start in hidden]

@@ -1,0 +1,124 @@
+"""`__VEC_SCOPE__` blocks as kernels. The variables that a block takes from around it become parameters."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from tree_sitter import Node
+
+from . import constants, expressions, functions, names, records, statements, syntax, variables
+from .functions import Parameter, Signature
+from .index import Declaration, declared
+from .model import AUTO, Entity, Name, Type, is_register
+from .scope import Reader, Scope
+from .syntax import Untranslatable, blame, children, field
+
+
+def translate(block: Node, function: Declaration, reader: Reader) -> str:
+    """Define the block's kernel in the module, and return its name."""
+    with blame(block), reader.function(function.name) as frame:
+        syntax.require_parsed(block)
+        syntax.require_parsed(field(function.node, "declarator"))
+        signature = Signature()
+        outer = replace(reader.scope_at(function.node), frame=frame)
+        scope = functions.generic_scope(function, {}, signature, outer)
+        captures = _Captures(outer)
+        owners = functions.owners(function, reader)
+        for owner, level in zip(reversed(owners), (one for one in scope.chain() if one.is_class), strict=False):
+            for item in records.items_of(owner):
+                if item.type == "field_declaration" and not syntax.has_keyword(item, "static"):
+                    captures.offer(item, level)
+        for node in [*syntax.parameters(function.node), *_statements_before(block, function.node)]:
+            scope = captures.after(node, scope)
+        body = statements.block(field(block, "consequence"), scope, statements.Flow(jump=""))
+        signature.parameters = [group for _, group in sorted(captures.parameters, key=lambda entry: entry[0])]
+        head = [*syntax.leading_comments(function.node), *syntax.leading_comments(block), functions.KERNEL]
+        functions.define(function.name, head, signature, captures.lines + body, set(), scope)
+        return signature.name
+
+
+def _statements_before(block: Node, function: Node) -> list[Node]:
+    """Whatever may declare a name that is in scope at `block`, in order."""
+    found: list[Node] = []
+    for ancestor in syntax.ancestors(block):
+        if ancestor == function:
+            break
+        found[:0] = [node for node in children(ancestor) if node.end_byte <= block.start_byte]
+    return found
+
+
+class _Captures:
+    """Turns each outer variable, when the block first uses it, into a parameter or an opening line."""
+
+    def __init__(self, outer: Scope) -> None:
+        self.parameters: list[tuple[int, list[Parameter]]] = []
+        self.lines: list[str] = []
+        self._outer = outer
+        self._offered = 0
+
+    def after(self, node: Node, scope: Scope) -> Scope:
+        """The scope that follows a statement or a parameter of the enclosing function."""
+        is_variable = node.type in ("declaration", "parameter_declaration", "optional_parameter_declaration")
+        if not is_variable and node.type not in statements.DECLARES_NAMES:
+            return scope
+        inner = scope.child()
+        if is_variable:
+            self.offer(node, inner)
+        else:
+            names.declare_in_block(node, inner)
+        return inner
+
+    def offer(self, node: Node, scope: Scope) -> None:
+        is_parameter = "parameter" in node.type
+        one = syntax.declarator(node)
+        for declaration in [Declaration(one.identifier, node, one)] if is_parameter else declared(node):
+            if declaration.node == node:
+                self._offered += 1
+                self._offer(declaration, self._offered, scope)
+
+    def _offer(self, declaration: Declaration, rank: int, scope: Scope) -> None:
+        def capture() -> Entity:
+            # Its name must outlive the block that first uses it, and clash with no local before or after.
+            before = set(self._outer.function.locals)
+            private = replace(scope.child(), live=set(before))
+            self._capture(declaration, rank, private)
+            self._outer.live |= private.live - before
+            return private.names[declaration.name]
+
+        def find(name: Name) -> Entity | None:
+            if name.text != declaration.name:
+                return None
+            with blame(declaration.node):
+                return scope.reader.once(key, capture)
+
+        key = object()
+        scope.finders.append(find)
+
+    def _capture(self, declaration: Declaration, rank: int, scope: Scope) -> None:
+        node = declaration.node
+        functions.require_local_memory(node, scope.reader)
+        type_ = _type(declaration, scope)
+        is_local = node.type == "declaration"
+        if is_local and (is_register(type_) or _is_compile_time(declaration)):
+            lines = variables.declare(declaration, scope)
+            self.lines += lines
+        elif is_register(type_):
+            raise Untranslatable(f"the register `{declaration.name}` comes from outside the vector function")
+        else:
+            self.parameters.append((rank, functions.parameter(declaration.name, type_, scope)))
+
+
+def _type(declaration: Declaration, scope: Scope) -> Type:
+    type_, value = names.declared_type(declaration.node, declaration.declarator, scope), declaration.declarator.value
+    if type_ != AUTO or value is None:
+        return type_
+    return expressions.cast_type(value, scope) or expressions.evaluate(value, scope).type
+
+
+def _is_compile_time(declaration: Declaration) -> bool:
+    if syntax.has_keyword(declaration.node, "constexpr"):
+        return True
+    value = declaration.declarator.value
+    if value is None or declaration.declarator.pointers or not constants.is_constant(declaration.node):
+        return False
+    return all(node.type != "identifier" for node in syntax.walk(value))
