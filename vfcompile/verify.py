@@ -48,37 +48,28 @@ def verify(
 ) -> Verification:
     """Raise AssertionError unless the engines agree, `expect` holds, and `check` finds nothing that matters."""
     __tracebackhide__ = True  # pytest then shows the caller's line
-    arguments = bind(graph, args)
-    names = [array.name for array in graph.arrays]
-    given = {parameter.name: argument for parameter, argument in zip(graph.parameters, args, strict=True)}
-
-    def typed(run: Arguments) -> dict[str, NDArray[Any]]:
-        likes = (as_array(name, given[name]) for name in names)
-        return {
-            name: raw.view(like.dtype).reshape(like.shape)
-            for name, raw, like in zip(names, run.arrays, likes, strict=True)
-        }
-
-    expected = _expectations(names, expect)
+    arguments, buffers = bind(graph, args), {array.name: buffer for buffer, array in enumerate(graph.arrays)}
+    expected = _expectations(list(buffers), expect)
     interpreted, native = _Outcome.of(graph, arguments, native=False), _Outcome.of(graph, arguments, native=True)
-    outputs = typed(interpreted.arguments)
+    outputs = _shaped_as_given(graph, args, interpreted.arguments)
     comparisons = {}
     for name, golden in expected.items():
+        dtype = graph.arrays[buffers[name]].type.element
         try:
-            dtype = graph.arrays[names.index(name)].type.element
             comparisons[name] = compare(outputs[name], golden, max_ulp, rtol=rtol, atol=atol, dtype=dtype)
         except ArgumentError as error:
             raise ArgumentError(f"expect[{name!r}]: {error}") from None
 
     report = check(graph, args)
     problems = _disagreements(graph, arguments, interpreted, native)
-    for name, comparison in comparisons.items():
-        if not comparison and not interpreted.fault:
-            origin = explain(graph, arguments, names.index(name), comparison.first[0].position)
-            problems.append(f"{name}: {comparison}\n\n{origin}")
+    problems += [
+        f"{name}: {comparison}\n\n{explain(graph, arguments, buffers[name], comparison.first[0].position)}"
+        for name, comparison in comparisons.items()
+        if not comparison and not interpreted.fault
+    ]
     confirmed = bool(comparisons) and all(comparisons.values())
     problems += [str(found) for found in report.findings if _can_change_result(found, confirmed=confirmed)]
-    if interpreted.fault and report.ok:
+    if interpreted.fault and report.ok:  # a comment silenced its finding
         problems.append(interpreted.fault)
     if problems:
         raise AssertionError("\n\n".join([f"{graph.name} fails verification", *problems]))
@@ -87,11 +78,18 @@ def verify(
 
 def _expectations(names: list[str], expect: Mapping[str, ArrayLike] | None) -> Mapping[str, ArrayLike]:
     if not isinstance(expect, Mapping | None):
-        raise ArgumentError(f"`expect` must map names to arrays, as in expect={{{(names or ['dst'])[0]!r}: golden}}")
+        raise ArgumentError('`expect` must map names to arrays, as in expect={"dst": golden}')
     for name in expect or ():
         if name not in names:
             raise ArgumentError(f"`expect` names {name!r}, but the kernel's arrays are {', '.join(map(repr, names))}")
     return expect or {}
+
+
+def _shaped_as_given(graph: Runnable, args: Sequence[Any], copies: Arguments) -> dict[str, NDArray[Any]]:
+    given = {parameter.name: argument for parameter, argument in zip(graph.parameters, args, strict=True)}
+    likes = {array.name: as_array(array.name, given[array.name]) for array in graph.arrays}
+    pairs = zip(likes.items(), copies.arrays, strict=True)
+    return {name: raw.view(like.dtype).reshape(like.shape) for (name, like), raw in pairs}
 
 
 def _can_change_result(found: Finding, *, confirmed: bool) -> bool:

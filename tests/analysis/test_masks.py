@@ -185,3 +185,19 @@ def rows_with_tails(dst: UBuf[float32], width: uint32):
 @pytest.mark.parametrize("width", [64, 100])
 def test_a_tail_after_its_loop_may_be_empty(width):
     assert not rows_with_tails.check(ones(256), width).findings
+
+
+@simd_callee
+def fill_tail(dst: UBuf[float32], width: uint32):
+    tail = width % 64
+    StoreAlign(dst, Duplicate[float32](1.0), UpdateMask[float32](tail))
+
+
+@simd_vf
+def fill_tails(dst: UBuf[float32], width: uint32):
+    for i in range(2):
+        fill_tail(dst + i * 64, width)
+
+
+def test_a_count_that_the_callee_computes_is_its_own():
+    assert not fill_tails.check(ones(128), 100).findings

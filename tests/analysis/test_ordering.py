@@ -47,7 +47,7 @@ def test_a_reload_needs_the_barrier_that_covers_it(only, barrier):
     report = two_passes.check(floats(128), floats(128), floats(128), 2, barrier)
     found = only(report, "missing-barrier", "error", "LoadAlign(tmp")
     assert "LocalMemBar[MemType.VEC_STORE, MemType.VEC_LOAD]()" in found.hint
-    assert found.lines == (found.line, found.line - 4)
+    assert found.lines == (found.line, found.line - 4, *[found.line - 2] * bool(barrier))
     assert (found.iteration, found.lanes) == ((0,), tuple(range(64)))
 
 

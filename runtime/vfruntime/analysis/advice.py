@@ -94,7 +94,9 @@ def _lost_update(flow: Flow, op: Op) -> Iterator[Finding]:
     for param, result in zip(op.variant.results, op.results, strict=True):
         if param.access is Access.INOUT and param.kind in (Kind.SCALAR, Kind.POINTER) and not flow.readers(result):
             given = op.operand(param.name)
-            if not flow.varies_in(given, loops[-1]):
+            source = flow.source(given)
+            own = source is not None and source.instruction.key != "const" and source.span.caller == op.span.caller
+            if not own and not flow.varies_in(given, loops[-1]):
                 message = (
                     f"this update of {named(result, 'a copy')} is lost, so every iteration starts from the same value"
                 )

@@ -63,6 +63,7 @@ class Ordering(Rule):
         self._issued: dict[MemType, int] = defaultdict(int)  # the accesses of a class so far, and all before them
         self._awaited: dict[MemType, int] = defaultdict(int)  # what barriers make a class wait for
         self._bits = 0
+        self._last_barrier: Event | None = None
         self._pages: dict[int, dict[tuple[Op, int], tuple[Access, int]]] = defaultdict(dict)
 
     def watches(self, op: Op) -> bool:
@@ -83,6 +84,7 @@ class Ordering(Rule):
                 datum.after = after
         for earlier, later in self._pairs.get(event.op, ()):
             self._awaited[later] |= self._issued[earlier]
+            self._last_barrier = event
 
     def _access(self, event: Event, kind: MemType, after: int) -> int:
         after |= self._awaited[kind]
@@ -149,9 +151,12 @@ class Ordering(Rule):
         earlier, later = sorted((access, other))
         message, hint = describe_race(earlier.kind, later.kind, array, at_earlier=access is earlier)
         label = ", ".join(filter(None, (f"that {verb(other.kind)}", describe_place(other.iteration))))
+        related = [(other.op.span, label)]
+        if self._last_barrier and earlier.number < self._last_barrier.number < later.number:
+            related.append((self._last_barrier.op.span, "this barrier orders other kinds of access"))
         if share_register(access.op, other.op):
-            return Problem("missing-barrier", message + _SAME_REGISTER, hint, [(other.op.span, label)], "note")
-        return Problem("missing-barrier", message, hint, [(other.op.span, label)])
+            return Problem("missing-barrier", message + _SAME_REGISTER, hint, related, "note")
+        return Problem("missing-barrier", message, hint, related)
 
     def _doubt_load(self, event: Event, load: Access, store: Access, offsets: Array) -> None:
         """Load again with the contested bytes inverted: the lanes that change are those at risk."""
