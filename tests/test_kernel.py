@@ -160,6 +160,7 @@ def make(offset):
     @simd_vf
     def kernel(out: UBuf[int32]):
         SHADOWED = 0
+        unused: MaskReg
         out[0] = SIZE + SIZE + Config.step + settings.base + offset + helper() + SHADOWED * vf.sizeof(vf.half)
     def move(value):
         nonlocal offset
@@ -211,7 +212,15 @@ def test_a_deleted_global_is_an_error(guarded):
 
 def test_guards_are_minimal(guarded):
     guards = guarded["kernel"].select((INTS,), {})[0].guards
-    assert sorted(key for _, key, _ in guards.items) == ["Config", "SIZE", "base", "helper", "settings", "vf"]
+    assert sorted(key for _, key, _ in guards.items) == [
+        "Config",
+        "MaskReg",
+        "SIZE",
+        "base",
+        "helper",
+        "settings",
+        "vf",
+    ]
     assert sorted(name for _, name, _ in guards.attributes) == ["cell_contents", "step"]
 
 

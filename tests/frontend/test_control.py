@@ -83,6 +83,11 @@ def test_the_type_of_an_index(bounds, dtype):
     assert [repr(node.index.type) for node in graph.body.walk() if isinstance(node, For)] == [dtype]
 
 
+def test_a_literal_takes_its_type_from_what_the_loop_later_adds_to_it():
+    body = "total, term = 0, 1\nfor i in range(3):\n    total += term\n    term *= ratio\nout[0] = total"
+    assert scalars_of(body, "ratio: float32", 0.5, dtype="float32") == [1.75]
+
+
 def test_only_the_taken_branch_is_checked():
     body = """
         wide = sizeof(T) == 4

@@ -70,6 +70,10 @@ def test_mask_operator(condition):
             "p = pa\nLoadAlign[PostLiteral.POST_MODE_UPDATE](a.view(int8), p.view(int8), 8)\ny = Duplicate(p[0])",
             A[[2] * 64],
         ),
+        (
+            "w = RegTensor[int64, RegTraitNumTwo]()\nMull(w.reg[0], w.reg[1], a, b, every)\ny = (w >> 1).reg[0]",
+            A * B >> 1,
+        ),
         ("y = Duplicate((pa + 9 - s)[1] + (1 + pb)[0])", np.full(64, A[8] + B[1])),
         (
             "w = Duplicate[int64, RegTraitNumTwo](-1)\nMove(w.reg[1], b)\nw.reg[0] = a\ny = (w + w).reg[1]",

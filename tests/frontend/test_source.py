@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import importlib.util
 import os
+import sys
 import time
 
+import cloudpickle
 import numpy as np
 import pytest
 
@@ -144,6 +146,12 @@ def test_postponed_annotations_are_resolved_at_decoration():
             kernels.append(kernel)
     """)["kernels"]
     assert [kernel.ir.arrays[0].type.dtype for kernel in kernels] == [vf.int8, vf.half]
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="the syntax is new in Python 3.12")
+def test_type_parameters_keep_their_declared_order_through_cloudpickle():
+    kernel = run_cell("@simd_vf\ndef kernel[A, B](out: UBuf[B]):\n    out[0] = sizeof(A)")["kernel"]
+    assert stored_by(kernel[vf.half]) == stored_by(cloudpickle.loads(cloudpickle.dumps(kernel))[vf.half]) == 2
 
 
 def test_the_body_is_never_run():

@@ -15,6 +15,7 @@ OVERLOADS = {
     "load_bytes": Overload(TABLE["LoadAlign"], ["dst", "src", Slot("offset", "src", Passing.BYTES)]),
     "broadcast": Overload(TABLE["LoadAlign"], attrs={"dist": BROADCASTS}),
     "take_from": Overload(TABLE["Sub"], ["dst", Slot("amount", "b"), Slot("total", "a")], dtypes=[vf.int32]),
+    "widen": Overload(TABLE["UnPack"], dtypes=[vf.int32]),
     "increment": Overload(TABLE["Adds"], implied={"scalar": 1}),
     "first": Overload(TABLE["UpdateMask"], [Slot("n", "count", Passing.COPY)], attrs={"T": vf.int32}),
     "pattern": Overload(TABLE["CreateMask"], [Slot("pattern", "pattern", Passing.TEMPLATE)], attrs={"T": vf.int32}),
@@ -55,6 +56,7 @@ def test_spelling(body, expected):
     [
         ("y = take_from(x.view(half), x.view(half))", "take_from does not take half"),
         ("y = broadcast(src.view(half))", "broadcast does not take half"),
+        ("y = widen(x)", "widen does not take int64"),
         ("y = end(x, 'middle')", "it may be 'low', 'high'"),
         ("y = take_from(x, 1)", "`total` of take_from must be a RegTensor"),
         ("y = LoadAlign(src, address(64))", "more strides than there are loops"),

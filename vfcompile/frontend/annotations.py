@@ -5,8 +5,7 @@ from __future__ import annotations
 import ast
 import inspect
 import sys
-from collections import ChainMap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from types import GenericAlias
 from typing import Any, NamedTuple, TypeAlias, TypeVar, get_origin
@@ -195,6 +194,12 @@ class Formal(NamedTuple):
     span: Span
     broken: bool = False
 
+    @property
+    def type_variables(self) -> list[TypeVar]:
+        annotation = self.annotation
+        patterns = annotation.fields.values() if isinstance(annotation, StructPattern) else [annotation or ()]
+        return [part for pattern in patterns for part in pattern if isinstance(part, TypeVar)]
+
 
 class Signature(NamedTuple):
     """`type_variables` are in the order of `function[...]`: as declared, or else as they first appear."""
@@ -235,23 +240,17 @@ def signature_of(source: Source) -> Signature:
 
 
 def _outer(source: Source, name: str) -> Any:
-    declared = {parameter.__name__: parameter for parameter in getattr(source.function, "__type_params__", ())}
-    scope: Mapping[str, Any] = ChainMap(declared, source.enclosing, source.module_level)
-    found = scope[name] if name in scope else outside.lookup(source.function, name, Guards())
+    scope = source.module_level | source.enclosing | source.type_parameters
+    found = scope[name] if name in scope else outside.lookup(source, name, Guards())
     if found is outside.MISSING:
         raise outside.explain_missing(name, list(source.function.__globals__))
     return found
 
 
 def _type_variables(source: Source, formals: list[Formal]) -> tuple[TypeVar, ...]:
-    function, code = source.function, source.function.__code__
-    found = list(getattr(function, "__type_params__", ()))
-    for formal in formals:
-        if isinstance(formal.annotation, StructPattern):
-            found += [field.dtype for field in formal.annotation.fields.values()]
-        else:
-            found += formal.annotation or ()
-    found += [outside.lookup(function, name, Guards()) for name in (*code.co_names, *code.co_freevars)]
+    code, found = source.function.__code__, list(source.type_parameters.values())
+    found += [variable for formal in formals for variable in formal.type_variables]
+    found += [outside.lookup(source, name, Guards()) for name in (*code.co_names, *code.co_freevars)]
     scope = source.module_level | source.enclosing
     if any(isinstance(value, TypeVar) and value not in found for value in scope.values()):
         found += [scope.get(name) for name in _names_in_local_annotations(source)]

@@ -11,7 +11,7 @@ from inspect import signature
 from typing import Any
 
 from vfcompile import language
-from vfcompile.frontend import operators, printing, scalars
+from vfcompile.frontend import operators, scalars
 from vfcompile.frontend.annotations import Pattern, interpret, is_kernel_type, is_struct
 from vfcompile.frontend.callees import inline
 from vfcompile.frontend.frame import Frame
@@ -206,7 +206,9 @@ def _static_assert(frame: Frame, /, condition: Any, message: Any = "") -> None:
 
 
 def _printf(frame: Frame, /, format: Any, *values: Any) -> None:
-    printing.printf(frame.builder, format, list(values))
+    from vfcompile.frontend.printing import printf
+
+    printf(frame.builder, format, list(values))
 
 
 _BUILTINS: tuple[tuple[Any, Callable[..., Any]], ...] = (

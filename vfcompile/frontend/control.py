@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Container, Hashable
 from typing import Any
 
 from vfcompile.frontend import scalars
@@ -121,7 +121,7 @@ def loop(frame: Frame, key: Hashable, counter: Variable, bounds: list[Any], body
             body()
             hint = "copy it to a variable that is set before the loop"
             variables.bind(counter, Unset("is the index of a loop that has ended", hint, (span, "the loop")), span)
-        learnt = {origin: entry for origin, entry in _changed_constants(frame, block) if origin not in entries}
+        learnt = _changed_constants(frame, block, entries)
         if not learnt:
             break
         entries.update(learnt)
@@ -159,19 +159,25 @@ def _run_time(frame: Frame, constant: Binding, type_: Type) -> Any:
         return BROKEN
 
 
-def _changed_constants(frame: Frame, block: Block) -> list[tuple[Hashable, Any]]:
-    """For each variable that the body must not see as it was before the loop: its type, or why it has no value."""
-    changed: list[tuple[Hashable, Any]] = []
+def _changed_constants(frame: Frame, block: Block, known: Container[Hashable]) -> dict[Hashable, Any]:
+    """For each variable that the body must not see as it was before the loop: its type, or why it has no value.
+
+    One that is still a literal waits for the others, as they may yet give it a type.
+    """
+    certain: dict[Hashable, Any] = {}
+    guessed: dict[Hashable, Any] = {}
     for variable, (last, _) in block.bindings.items():
-        before = frame.variables.binding(variable)
+        before = None if variable.origin in known else frame.variables.binding(variable)
         if before is None or isinstance(before.value, Unset) or last is BROKEN or _same(before.value, last):
             continue
         if isinstance(last, Unset):
-            changed.append((variable.origin, last))
+            certain[variable.origin] = last
         elif kind_of(before.value) is kind_of(last) is Kind.SCALAR and not isinstance(before.value, Value):
-            dtype = scalars.common_type(before.value, last) if is_literal(last) else scalars.dtype_of(last)
-            changed.append((variable.origin, scalar_type(dtype)))
-    return changed
+            if is_literal(last):
+                guessed[variable.origin] = scalar_type(scalars.common_type(before.value, last))
+            else:
+                certain[variable.origin] = last.type
+    return certain or guessed
 
 
 def _close(frame: Frame, block: Block, bounds: list[Value], span: Span) -> None:

@@ -75,9 +75,7 @@ class Expressions(Frame):
     def resolve(self, name: str) -> Any:
         if name in self.definition.local_names:
             return self.variables.peek(self.local(name))
-        found = outside.lookup(self.source.function, name, self.compilation.guards)
-        if name not in self.source.function.__code__.co_freevars:  # then only an annotation can mean an enclosing name
-            found = self.source.enclosing.get(name, found)
+        found = outside.lookup(self.source, name, self.compilation.guards)
         if found is outside.MISSING:
             known = [*self.definition.local_names, *self.source.function.__globals__]
             if name not in self.undefined:  # the same mistake each time, so that it is reported once

@@ -15,7 +15,6 @@ from vfcompile.frontend.annotations import (
     ConstPattern,
     Formal,
     Pattern,
-    StructPattern,
     signature_of,
 )
 from vfcompile.frontend.constants import check_constraints, constant_for, templates_for
@@ -58,7 +57,7 @@ class Interface:
         self.positional = len(formals) - len(definition.node.args.kwonlyargs)
         self.constant = tuple(k for k, formal in enumerate(formals) if isinstance(formal.annotation, ConstPattern))
         self.run_time = tuple(k for k in range(len(formals)) if k not in self.constant)
-        self.generic = tuple(k for k in self.run_time if set(_type_variables(formals[k])) - self.given.keys())
+        self.generic = tuple(k for k in self.run_time if set(formals[k].type_variables) - self.given.keys())
         self.defaults = {
             name: p.default for name, p in self.signature.python.parameters.items() if p.default is not Parameter.empty
         }
@@ -114,7 +113,7 @@ class Interface:
         for variable, shown in (scalars | arrays).items():
             bindings[variable] = _agreed(variable, shown)
         for formal in self.signature.formals:
-            for variable in _type_variables(formal):
+            for variable in formal.type_variables:
                 if variable not in bindings:
                     raise ArgumentError(
                         f"nothing says what type `{variable.__name__}` is: write `{self.name}[np.float32]`, say"
@@ -131,12 +130,6 @@ class Interface:
             fixed = constant_for(name, formal.annotation, self.given[key], bindings)
             if constant_key(fixed) != constant_key(bindings[key]):
                 raise ArgumentError(f"`{name}` is {value!r}, but {fixed!r} is given in square brackets")
-
-
-def _type_variables(formal: Formal) -> list[TypeVar]:
-    annotation = formal.annotation
-    patterns = annotation.fields.values() if isinstance(annotation, StructPattern) else [annotation or ()]
-    return [part for pattern in patterns for part in pattern if isinstance(part, TypeVar)]
 
 
 def _parts(formal: Formal, named: Mapping[str, Any]) -> list[tuple[str, Pattern, Any]]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import builtins
 from enum import Enum, EnumType
-from types import FunctionType, GenericAlias, ModuleType
+from types import GenericAlias, ModuleType
 from typing import Any, TypeVar
 
 import numpy as np
 
+from vfcompile.frontend.source import Source
 from vfcompile.frontend.values import Constant, Mistake, describe, did_you_mean, rebuilt
 from vfcompile.guards import Guards
 from vfruntime.dtypes import DType, as_dtype
@@ -49,20 +50,22 @@ def _is_frozen(value: Any) -> bool:
     return bool(getattr(getattr(value, "__dataclass_params__", None), "frozen", False))
 
 
-def lookup(function: FunctionType, name: str, guards: Guards) -> Any:
+def lookup(source: Source, name: str, guards: Guards) -> Any:
     """What Python would find for a name that is not local, or MISSING."""
-    for parameter in getattr(function, "__type_params__", ()):
-        if parameter.__name__ == name:
-            return parameter
+    function = source.function
+    if name in source.type_parameters:
+        return source.type_parameters[name]
     if name in function.__code__.co_freevars:
         assert function.__closure__ is not None
         try:
             return guards.attribute(function.__closure__[function.__code__.co_freevars.index(name)], "cell_contents")
         except ValueError:  # the cell is still empty
             return MISSING
+    if name in source.enclosing:  # only an annotation can mean it, or Python would have made a cell
+        return source.enclosing[name]
     if name in function.__globals__:
         return guards.item(function.__globals__, name)
-    return getattr(builtins, name, MISSING)
+    return source.module_level.get(name, getattr(builtins, name, MISSING))
 
 
 def attribute(owner: Any, name: str, guards: Guards) -> Any:

@@ -14,7 +14,7 @@ from vfcompile.guards import constant_key
 from vfcompile.operation import Operation, Overload, Passing, Slot
 from vfruntime.diagnostics import NO_SPAN, Span
 from vfruntime.dtypes import DType
-from vfruntime.isa.spec import Access, Illegal, Param, Role, Template, Variant
+from vfruntime.isa.spec import Access, Attrs, Illegal, Param, Role, Template, Variant
 from vfruntime.types import Kind
 
 _DEDUCTION_ORDER = {Kind.REG: 0, Kind.POINTER: 1, Kind.SCALAR: 2}
@@ -232,17 +232,9 @@ def _legal_prefix(overload: Overload, illegal: Illegal) -> int:
 
 def _only_variant(operation: Operation, overload: Overload, attrs: dict[str, Any], unknown: list[Template]) -> Variant:
     """A dtype that no argument shows, such as that of a returned register, is deduced if only one is legal."""
-    found: list[Variant] = []
-    if all(template.accepts is DType for template in unknown):
-        for guess in product(*(template.legal for template in unknown)):
-            with suppress(Illegal):
-                guessed = {template.name: dtype for template, dtype in zip(unknown, guess, strict=True)}
-                found.append(overload.instruction.variant(**attrs, **guessed))
-        if len(found) > 1 and overload.instruction.choices:
-            natural = {template.name for template in unknown}
-            found = [variant for variant in found if _is_listed(variant, natural | attrs.keys())]
-        if len(found) == 1:
-            return found[0]
+    found = _guesses(overload, attrs, unknown) if all(template.accepts is DType for template in unknown) else []
+    if len(found) == 1:
+        return _variant(operation, overload, dict(found[0].attrs))
     template = next((template for template in unknown if template.accepts is not DType), unknown[0])
     if not found and template.accepts is DType and template.legal:
         return _variant(operation, overload, {**attrs, template.name: template.legal[0]})  # to learn what is wrong
@@ -252,11 +244,23 @@ def _only_variant(operation: Operation, overload: Overload, attrs: dict[str, Any
     raise Misfit(Stage.DEDUCTION, f"{operation.name} needs `{template.name}` in square brackets", hint)
 
 
-def _is_listed(variant: Variant, names: set[str]) -> bool:
-    """Whether the dtypes are among those that the entry lists as its usual ones."""
-    dtypes = {name: value for name, value in variant.attrs.items() if name in names and isinstance(value, DType)}
-    assert variant.instruction.choices
-    return any(dtypes.items() <= listed.items() for listed in variant.instruction.choices())
+def _guesses(overload: Overload, attrs: dict[str, Any], unknown: list[Template]) -> list[Variant]:
+    """The legal variants. Where there are several, those that the overload and the entry's `choices` list."""
+    entry, names = overload.instruction, [template.name for template in unknown]
+    found = []
+    for guess in product(*(template.legal for template in unknown)):
+        with suppress(Illegal):
+            found.append(entry.variant(**attrs, **dict(zip(names, guess, strict=True))))
+    if len(found) > 1 and overload.dtypes:
+        found = [variant for variant in found if _dtypes_of(variant.attrs)[0] in overload.dtypes] or found
+    if len(found) > 1 and entry.choices:
+        listed = {_dtypes_of({name: choice.get(name) for name in found[0].attrs}) for choice in entry.choices()}
+        found = [variant for variant in found if _dtypes_of(variant.attrs) in listed] or found
+    return found
+
+
+def _dtypes_of(attrs: Attrs) -> tuple[DType, ...]:
+    return tuple(value for value in attrs.values() if isinstance(value, DType))
 
 
 def _check_type(operation: Operation, slot: Slot, argument: Argument, param: Param, variant: Variant) -> None:

@@ -22,11 +22,20 @@ _first_seen: dict[str, list[str]] = {}
 class Source:
     """`lines` is the function's text from its first decorator on, and is empty if Python has none.
 
-    An annotation that is a string makes no closure cell, so its names are looked up at once: `enclosing` has those of
-    the function around this one, and `module_level` the globals.
+    Neither a closure nor cloudpickle keeps the names in an annotation that Python does not evaluate, so they are looked
+    up at once: `enclosing` has those of the function around this one, and `module_level` the globals.
     """
 
-    __slots__ = ("function", "file", "first_line", "lines", "enclosing", "module_level", "definition")
+    __slots__ = (
+        "function",
+        "file",
+        "first_line",
+        "lines",
+        "enclosing",
+        "module_level",
+        "type_parameters",
+        "definition",
+    )
 
     def __init__(self, function: FunctionType) -> None:
         code = function.__code__
@@ -34,11 +43,13 @@ class Source:
         self.file = code.co_filename
         self.first_line = code.co_firstlineno
         self.lines = _block(_file_lines(function), code)
-        names = _names_in_string_annotations(function, "".join(self.lines))
+        names = _names_in_unevaluated_annotations(function, "".join(self.lines))
         self.enclosing, self.module_level = (
             {name: scope[name] for name in names if name in scope}
             for scope in (_enclosing_locals(code) if names else {}, function.__globals__)
         )
+        # Those of `def f[T]`, which cloudpickle would lose.
+        self.type_parameters = {variable.__name__: variable for variable in getattr(function, "__type_params__", ())}
         self.definition: Definition | None = None  # parsed on first use
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
@@ -85,13 +96,13 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip(" \t"))
 
 
-def _names_in_string_annotations(function: FunctionType, text: str) -> set[str]:
+def _names_in_unevaluated_annotations(function: FunctionType, text: str) -> set[str]:
     """These and perhaps a few more, found without parsing."""
+    annotations = re.findall(r"[\n;]\s*\w+ *:([^=#\n]+)", text)  # of locals
     if function.__code__.co_flags & _POSTPONED_ANNOTATIONS:
-        of_locals = re.findall(r"(?:\n|;)\s*\w+ *:([^=#\n]+)", text)
-        annotations = [*map(str, function.__annotations__.values()), *of_locals]
+        annotations += map(str, function.__annotations__.values())
     else:
-        annotations = re.findall(r"""[:\[,>] *["']([^"'\n]+)""", text)
+        annotations += re.findall(r"""[:\[,>] *["']([^"'\n]+)""", text)
     return set(re.findall(r"\w+", " ".join(annotations)))
 
 
