@@ -69,7 +69,7 @@ class Harness:
     def __init__(self, variants, settings=None, *, looped=False):
         self.slots = {array: [] for array in ARRAYS}
         self.sizes = dict.fromkeys(ARRAYS, 0)
-        self._nodes = []
+        self._nodes, self._masks = [], {}
         self._bases = {array: Value(pointer_type(uint8), array) for array in ARRAYS}
         for self._variant in variants:
             shared = {}
@@ -129,6 +129,11 @@ class Harness:
             start = self._slot("memory", param.name, operands.MEMORY_BYTES)
             distance = self._load(step, param._replace(name="pointer"), scalar_type(int64))
             return self._view(self._op("offset", start, distance, T=uint8), type_.dtype)
+        if type_ == MASK and step is self._variant:
+            # Loading a mask takes longer to compile than most ops do, so the variants share theirs.
+            if param.name not in self._masks:
+                self._masks[param.name] = self._load(step, param, type_)
+            return self._masks[param.name]
         return self._load(step, param, type_)
 
     def _load(self, step, param, type_):
@@ -175,7 +180,7 @@ def first_difference(harness, actual, expected):
     for array, got, wanted in zip(ARRAYS, actual, expected, strict=True):
         for slot in harness.slots[array] if got != wanted else ():
             if slot.read(got) != slot.read(wanted):
-                own = [other for other in harness.slots["inputs"] if other.variant is slot.variant]
+                own = [s for s in harness.slots["inputs"] if s.variant is slot.variant or s.name == "mask"]
                 rows = [("got", slot.read(got)), ("expected", slot.read(wanted))]
                 rows += [(other.name, other.read(actual[0])) for other in own]
                 return "\n".join(
