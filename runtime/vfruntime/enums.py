@@ -342,7 +342,7 @@ class DivSpecificMode(NamedTuple):
 class Ctrl(NamedTuple):
     """The saturation bits of the core's CTRL register. The defaults are the state others measured on a board."""
 
-    bit48: bool = True  # clear: half arithmetic and casts between floats saturate
+    bit48: bool = True  # clear, while bit 60 is set: half arithmetic and casts between floats saturate
     bit50: bool = False  # set: a saturating cast to fp8 keeps NaN
     bit53: bool = False  # set: integer Add, Sub and Mul saturate
     bit59: bool = False  # set: casts to integers wrap
