@@ -55,7 +55,16 @@ def test_ops_are_counted(monkeypatch):
 
 def test_inlining_that_makes_no_op_is_counted(monkeypatch):
     monkeypatch.setattr(builder, "_MAX_STATEMENTS", 500)
-    assert "500 statements" in only_mistake("f0()", before=callee_chain(30, calls=2)).message
+    assert "500 statements" in only_mistake("f0()", before=callee_chain(10, calls=2)).message
+
+
+def test_exponential_inlining_is_refused_on_its_first_descent():
+    mistake = only_mistake("f0()", before=callee_chain(30, calls=2))
+    assert "100,000 ops" in mistake.message and mistake.span.text.startswith("def f17()")
+
+
+def test_a_tuple_cannot_double_for_ever():
+    assert "at most 100,000 items" in only_mistake("a = 1\nfor i in static_range(60): a = a, a").message
 
 
 STREAMS = {

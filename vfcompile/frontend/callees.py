@@ -21,12 +21,12 @@ from vfcompile.frontend.constants import check_constraints, constant_for, templa
 from vfcompile.frontend.frame import Argument, Flow, Frame
 from vfcompile.frontend.instructions import reference
 from vfcompile.frontend.outside import admit
-from vfcompile.frontend.syntax import definition_of
+from vfcompile.frontend.syntax import certain_calls, definition_of
 from vfcompile.frontend.values import Echo, Mistake, describe, is_literal, kind_of, rebuilt, type_of
 from vfcompile.frontend.variables import BROKEN, Place, Unset
 from vfcompile.language import Callee
 from vfruntime.diagnostics import CompileError, Diagnostic
-from vfruntime.ir.graph import Value
+from vfruntime.ir.graph import MAX_OPS, Value
 from vfruntime.types import Kind
 
 MAX_CALL_DEPTH = 32
@@ -48,6 +48,7 @@ def inline(frame: Frame, callee: Callee, node: ast.Call, wanted: int) -> Any:
     frame.variables.path += (node,)
     try:
         inner = type(frame)(frame.compilation, source, {}, frame, span)
+        inner.copies = _copies(frame, node)
         _pass_arguments(frame, inner, callee, positional, keywords)
         inner.execute(inner.definition.node.body)
     finally:
@@ -73,6 +74,14 @@ def _check_depth(frame: Frame, callee: Callee) -> None:
     if len(frame.callers) >= MAX_CALL_DEPTH:
         message = f"callees may be nested at most {MAX_CALL_DEPTH} deep"
         raise CompileError(Diagnostic(message, frame.builder.span, "merge some of them"))
+
+
+def _copies(frame: Frame, node: ast.Call) -> int:
+    """Callees that each call the next twice grow so fast that the user need not wait for the limit."""
+    repeats = certain_calls(frame.definition.node)[getattr(node.func, "id", "")] if frame.call else 1
+    if (copies := frame.copies * max(repeats, 1)) > 2 * MAX_OPS:
+        raise frame.builder.too_large()
+    return copies
 
 
 def _pass_arguments(

@@ -68,6 +68,7 @@ class Frame(ABC):
         self.bindings = bindings
         self.callers: list[Source] = [*parent.callers, parent.source] if parent else []
         self.call = call
+        self.copies = 1  # at least this many inlined copies of the function will be made
         self.first_block = len(self.builder.blocks)
         self.flow = Flow.RUNNING
         self.result = self.variables.new("", own=False)  # a returned value is named by the variable that takes it

@@ -13,7 +13,7 @@ from vfcompile.frontend.builder import variant_of
 from vfcompile.frontend.expressions import KEYS, Expressions
 from vfcompile.frontend.frame import Flow
 from vfcompile.frontend.instructions import offset
-from vfcompile.frontend.syntax import always_returns, assigned_names
+from vfcompile.frontend.syntax import always_returns, assigned_names, has_branches
 from vfcompile.frontend.values import Echo, Mistake, describe, is_integer, kind_of, plain_integer, type_of
 from vfcompile.frontend.variables import BROKEN, Place
 from vfcompile.language import static_range
@@ -244,7 +244,7 @@ def _will_be_too_large(loop: ast.For, sizes: list[int], count: int) -> bool:
     """Whether an unrolling is so far past the limit that the user need not wait for it to get there."""
     costs = {after - before for before, after in pairwise(sizes[1:])}  # the first iteration also makes constants
     uniform = len(costs) == 1 and min(costs) * count > 2 * MAX_OPS
-    return uniform and not any(isinstance(node, ast.If | ast.IfExp | ast.BoolOp) for node in ast.walk(loop))
+    return uniform and not has_branches(loop)
 
 
 _HANDLERS: dict[type, Callable[[Statements, Any], None]] = {

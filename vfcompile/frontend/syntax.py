@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from vfcompile.frontend.source import Source
@@ -182,6 +184,18 @@ def assigned_names(statement: ast.AST) -> list[str]:
         elif isinstance(node, ast.alias):
             names.append(node.asname or node.name.partition(".")[0])
     return names
+
+
+def has_branches(node: ast.AST) -> bool:
+    """Whether a folded condition could leave part of it out."""
+    return any(isinstance(part, ast.If | ast.IfExp | ast.BoolOp) for part in ast.walk(node))
+
+
+@lru_cache(maxsize=64)
+def certain_calls(function: ast.FunctionDef) -> Counter[str]:
+    """How often each name is called, if all those calls are sure to be lowered."""
+    callees = () if has_branches(function) else (part.func for part in ast.walk(function) if isinstance(part, ast.Call))
+    return Counter(callee.id for callee in callees if isinstance(callee, ast.Name))
 
 
 def always_returns(body: list[ast.stmt]) -> bool:

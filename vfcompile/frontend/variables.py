@@ -9,7 +9,7 @@ from vfcompile.frontend import scalars
 from vfcompile.frontend.builder import Binding, Builder
 from vfcompile.frontend.values import Echo, Mistake, describe, is_integer, kind_of, type_of
 from vfruntime.diagnostics import Diagnostic, Span
-from vfruntime.ir.graph import Value
+from vfruntime.ir.graph import MAX_OPS, Value
 from vfruntime.types import Kind, Type
 
 _UNDEFINED = {
@@ -78,6 +78,15 @@ def follow(builder: Builder, value: Value, step: Step) -> Value:
     )
 
 
+def _check_size(items: tuple[Any, ...]) -> None:
+    """`a = (a, a)`, unrolled, would make a tuple that nothing can walk."""
+    found = list(items)
+    for item in found:
+        found += item if isinstance(item, tuple) else ()
+        if len(found) > MAX_OPS:
+            raise Mistake(f"a tuple may hold at most {MAX_OPS:,} items, at all depths")
+
+
 class Variables:
     """Every variable of one kernel and of the callees inlined in it. `path` tells inlined and unrolled copies apart."""
 
@@ -136,7 +145,9 @@ class Variables:
         return found
 
     def bind(self, variable: Variable, value: Any, span: Span) -> None:
-        if isinstance(value, Value) and not value.name:
+        if isinstance(value, tuple):
+            _check_size(value)
+        elif isinstance(value, Value) and not value.name:
             value.name = self.label(variable, value.type)
         self.builder.blocks[-1].bindings[variable] = Binding(value, span)
 
