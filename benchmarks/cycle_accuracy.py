@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import product
 from pathlib import Path
 from statistics import mean
 from typing import Any, NamedTuple
@@ -27,7 +28,12 @@ Json = dict[str, Any]
 BUFFERS = ("m0", "m1", "m2", "m3")
 LANES = 64
 LONG_LOOP = 60_000
-SEARCH = {"register_release": range(2, 14), "unit_crossing": range(3), "barrier": range(9), "loop_entry": range(3, 10)}
+# The last two stand in for each other in long chains, so they are searched together.
+SEARCHES = (
+    {"barrier": range(9)},
+    {"loop_entry": range(3, 10)},
+    {"register_release": range(2, 14), "unit_crossing": range(3)},
+)
 # VfSimulator's settings. Its inner loops re-enter every 7 cycles: an entry and the outer back edge.
 UNFITTED = Device(register_release=4, unit_crossing=0, barrier=0, loop_entry=6)
 ENUM_OF = {
@@ -123,7 +129,7 @@ def summary(errors: Sequence[float]) -> str:
 
 
 def fit(cases: Sequence[Case], predict: Callable[[Case, Device], int]) -> Device:
-    """Least squares, one parameter at a time. A parameter that the cases say nothing about does not move."""
+    """Least squares, one search at a time. A parameter that the cases say nothing about does not move."""
 
     def loss(device: Device) -> float:
         return sum(error(predict(case, device), case) ** 2 for case in cases)
@@ -131,8 +137,9 @@ def fit(cases: Sequence[Case], predict: Callable[[Case, Device], int]) -> Device
     best, previous = UNFITTED, None
     while best != previous:
         previous = best
-        for name, values in SEARCH.items():
-            best = min([best, *(best._replace(**{name: value}) for value in values)], key=loss)
+        for search in SEARCHES:
+            trials = (best._replace(**dict(zip(search, values, strict=True))) for values in product(*search.values()))
+            best = min([best, *trials], key=loss)
     return best
 
 
@@ -144,7 +151,7 @@ def cross_validate(cases: Sequence[Case]) -> None:
         return schedule(case.kernel.ir, args, device=device).cycles
 
     def fitted(device: Device) -> str:
-        return ", ".join(f"{name} {getattr(device, name)}" for name in SEARCH)
+        return ", ".join(f"{name} {getattr(device, name)}" for search in SEARCHES for name in search)
 
     print(f"\nshipped:           {fitted(ASCEND_950)}\nfitted to all:     {fitted(fit(cases, predict))}")
     errors = []

@@ -1,10 +1,13 @@
 """A schedule is a legal execution: running the ops in the order in which they start gives the kernel's bits."""
 
+from collections import defaultdict
+
 import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from tests.random_kernels import random_kernels
 from tests.timing.programs import ADDS, BARRIER, LOAD, STORE, kernel_of, loop, op, random_programs
 from vfcompile import (
     ClearSpr,
@@ -38,7 +41,7 @@ class Unroller(Observer):
 
     def executed(self, event):
         results = [Value(result.type) for result in event.op.results]
-        self.ops.append((event.op, event.iteration, Op(event.op.variant, self.read(event.op.operands), results)))
+        self.ops.append((event.op, Op(event.op.variant, self.read(event.op.operands), results)))
         self.current.update(zip(event.op.results, results, strict=True))
 
     def read(self, values):
@@ -51,26 +54,35 @@ class Unroller(Observer):
         self.current.update(zip(loop.carried, self.read(self.next_values[-1]), strict=True))
         self.next_values[-1] = loop.body.yields
         self.current[loop.index] = Value(loop.index.type)
-        constant = TABLE["const"].variant(T=loop.index.type.dtype, bits=index)
-        self.ops.append((None, (), Op(constant, [], [self.current[loop.index]])))
+        constant = TABLE["const"].variant(T=loop.index.type.dtype, bits=index % (1 << 8 * loop.index.type.dtype.size))
+        self.ops.append((None, Op(constant, [], [self.current[loop.index]])))
 
     def leave_loop(self, loop):
         self.current.update(zip(loop.results, self.read(self.next_values.pop()), strict=True))
 
+    def leave_branch(self, branch, taken):
+        self.current.update(zip(branch.results, self.read(taken.yields), strict=True))
+
 
 def run_as_scheduled(graph, args):
-    """A free op runs as soon as its operands have; the verifier refuses a use before its definition."""
-    starts = {(e.op, e.iteration): e.start for e in schedule(graph, args, every_iteration=True).events}
-    unroller, made = Unroller(graph), {}
+    """Runs each op at the start of its last instruction. Scalars and other free ops go as soon as they can."""
+    runs = defaultdict(dict)
+    for event in schedule(graph, args, every_iteration=True).events:
+        runs[event.op][event.iteration] = event.start
+    starts = {op: list(reversed(times.values())) for op, times in runs.items()}
+    unroller, made, timed_ops = Unroller(graph), defaultdict(int), []
     with core_preserved():
         interpret(graph, bind(graph, args).copy(), unroller)
-        for original, iteration, copy in unroller.ops:
-            operands_made = max((made.get(value, 0) for value in copy.operands), default=0)
-            made[copy] = starts.get((original, iteration), operands_made)
-            made.update(dict.fromkeys(copy.results, made[copy]))
-        ordered = sorted((copy for _, _, copy in unroller.ops), key=made.get)
-        reordered = Graph(graph.name, graph.parameters, Region(nodes=ordered), graph.settings)
-        verify(reordered)
+    for original, copy in unroller.ops:
+        operands_made = max((made[value] for value in copy.operands), default=0)
+        start = starts[original].pop() if original in starts else operands_made
+        made.update(dict.fromkeys(copy.results, start))
+        timed_ops.append((start, copy))
+    assert not any(starts.values()), "scheduled, but never executed"
+    ordered = [copy for _, copy in sorted(timed_ops, key=lambda pair: pair[0])]
+    reordered = Graph(graph.name, graph.parameters, Region(nodes=ordered), graph.settings)
+    verify(reordered)  # refuses a use before its definition
+    with core_preserved():
         interpret(reordered, bind(reordered, args))
 
 
@@ -124,3 +136,16 @@ def test_squeezes_and_their_stores_keep_their_order():
         StoreUnAlignPost(dst, stream)
 
     assert same_bits(positives)
+
+
+@pytest.mark.filterwarnings("ignore::vfcompile.HazardWarning")
+@given(random_kernels())
+def test_kernels_of_any_ops_that_check_passes_keep_their_bits(tmp_path_factory, case):
+    kernel = case.load(tmp_path_factory.getbasetemp())
+    report = kernel.check(*case.arguments())
+    assume(not [found for found in report.findings if found.severity == "error" or found.code == "missing-barrier"])
+    in_order, scheduled = case.arguments(), case.arguments()
+    with core_preserved():
+        kernel.interpret(*in_order)
+    run_as_scheduled(kernel.ir, scheduled)
+    assert in_order[0].tobytes() == scheduled[0].tobytes()

@@ -32,9 +32,10 @@ _STALLED = 0.2  # of a call's time, for barriers, loop entries or branches to be
 _WORTH_DOING = 0.05
 _LONG_ENOUGH = 100  # cycles for each entry, for an inner loop to be judged on its own
 _TRIAL_TRIPS = 96
+_TRIAL_OPS = 10_000
 
 _PORT_ADVICE = {
-    "the SFU pipes": "do fewer Exp, Ln, Sqrt and Div: multiply by a reciprocal made outside the loop",
+    "the SFU pipes": "do fewer Exp, Ln, Sqrt and Div; if a divisor does not change, multiply by its reciprocal",
     "unit 0": "combine registers lane by lane first, so that fewer single-issue ops are needed",
     "the store port": "store less: fuse loops, and keep intermediate results in registers",
     "the memory ports": "move less data: fuse loops, and load what does not change before the loop",
@@ -173,7 +174,7 @@ def _interleaving_advice(loop: Loop, trips: int, device: Device) -> str:
     """Times the loop alone, with 2, 4 and 8 of its iterations interleaved."""
     if not all(isinstance(node, MachineOp | Rename) and AR not in node.writes for node in loop.body):
         return ""
-    trial = min(trips, _TRIAL_TRIPS)
+    trial = min(trips, _TRIAL_TRIPS, _TRIAL_OPS // len(loop.body))
     paces = {}
     for ways in (ways for ways in (1, 2, 4, 8) if ways <= trial):
         block, registers = allocate((_interleaved(loop, ways),))

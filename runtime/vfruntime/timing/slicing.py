@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 
 from vfruntime.analysis.flow import Flow, of_kind, reach
-from vfruntime.ir.graph import For, Node, Op, Value
+from vfruntime.ir.graph import For, Op, Value
 from vfruntime.isa.spec import Effect
 from vfruntime.machine import Arguments, written_arrays
 from vfruntime.types import Kind
@@ -15,7 +15,7 @@ _LOADS = Effect.LOAD | Effect.SCALAR_LOAD
 _STORES = Effect.STORE | Effect.SCALAR_STORE
 
 
-def needed_by(roots: Iterable[Node], flow: Flow, arguments: Arguments) -> set[Hashable]:
+def needed_by(roots: Iterable[Hashable], flow: Flow, arguments: Arguments) -> set[Hashable]:
     """The nodes and values that the bounds and conditions of `roots` depend on, through memory and AR too."""
     graph, needs = flow.graph, _through_values(flow)
     written = [arguments.arrays[index] for index in written_arrays(graph)]

@@ -21,7 +21,7 @@ from vfruntime.timing.program import (
     walk,
 )
 
-# The timeline's usual width. Twice as much of each loop is always simulated, so that it has no gap.
+# The timeline's usual width. The early loops of a call are simulated for twice as long, to fill it.
 TIMELINE_CYCLES = 160
 # All three count the steps that were simulated: instructions and iterations.
 _COMPARE_EVERY = 32
@@ -65,7 +65,6 @@ class _Pace:
     """What a loop's iterations have taken once warm, by route."""
 
     def __init__(self) -> None:
-        self.entries = 0
         self.steps = 0
         self.iterations: Counter[Route] = Counter()
         self.cycles: Counter[Route] = Counter()
@@ -110,11 +109,10 @@ class _Driver:
 
     def _run_loop(self, loop: Loop, stretches: tuple[Stretch, ...], outer: tuple[int, ...]) -> None:
         software = _is_software_loop(loop, sum(stretch.trips for stretch in stretches), self.pipeline.device)
-        has_inner, pace = loop.depth > 1, self._paces[loop]
+        has_inner, first, pace = loop.depth > 1, loop not in self._paces, self._paces[loop]
         self.pipeline.enter_loop()
         entered, index, owed = self._steps, 0, 0.0
-        shown_until = self._clock + 2 * TIMELINE_CYCLES if pace.entries == 0 else 0
-        pace.entries += 1
+        shown_until = self._clock + 2 * TIMELINE_CYCLES if self._steps < _PATIENCE * 4 and first else 0
         for trips, route in stretches:
             end, compared = index + trips, self._steps
             seen: dict[Hashable, tuple[int, int]] = {}

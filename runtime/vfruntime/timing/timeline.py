@@ -68,12 +68,13 @@ class _Canvas:
             level = next((n for n, busy in enumerate(ends) if busy <= event.start), len(ends))
             ends[level : level + 1] = [end]
             levels.append(level)
-        height = (_ROW - 3) / max(len(ends), 1)
+        band = min(max(_ROW - 3, 4 * len(ends)), 4 * _ROW)
+        height = band / max(len(ends), 1)
         if len(label) > _LABEL_CHARACTERS:
             label = label[: _LABEL_CHARACTERS - 1] + "…"
         self._parts += [
             f'<text x="{_MARGIN}" y="{self._y + 11}" xml:space="preserve">{_text(label)}</text>',
-            f'<rect x="{_LABELS}" y="{self._y}" width="{_PLOT}" height="{_ROW - 3}" fill="#f2f2f2"/>',
+            f'<rect x="{_LABELS}" y="{self._y}" width="{_PLOT}" height="{band}" fill="#f2f2f2"/>',
         ]
         for (event, end), level in zip(bars, levels, strict=True):
             tip = f"{event.name}, line {event.line}, iteration {list(event.iteration)}: {event.start} to {event.done}"
@@ -81,7 +82,7 @@ class _Canvas:
                 f'<rect {self._extent(event.start, end)} y="{self._y + level * height:.1f}" height="{height:.1f}" '
                 f'fill="{self._colours[event.iteration]}"><title>{_text(tip)}</title></rect>'
             )
-        self._y += _ROW
+        self._y += band + 3
 
     def finish(self, gaps: Sequence[Gap]) -> str:
         for cycle in self._ticks():
