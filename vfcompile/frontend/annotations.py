@@ -46,7 +46,8 @@ class Pattern(NamedTuple):
     by_reference: bool = False
 
     def __repr__(self) -> str:
-        parts = [name_of(part) if isinstance(part, Unknown) else repr(part) for part in self[1:3] if part is not None]
+        written = (part for part in (self.dtype, self.trait) if part is not None)
+        parts: list[str] = [name_of(part) if isinstance(part, Unknown) else repr(part) for part in written]
         if self.kind is Kind.SCALAR:
             return parts[0]
         return self.kind.value + (f"[{', '.join(parts)}]" if parts else "")
