@@ -121,9 +121,17 @@ def _convert(node: Lanes, x: Lanes) -> Lanes | None:
     if source is not None and source.elem.kind in "iu" and x.elem.kind in "iu" and node.elem.kind in "iu":
         extended = x.elem.bits > source.elem.bits and source.elem.kind in (x.elem.kind, "u")
         return source.to(node.elem) if extended or node.elem.bits <= x.elem.bits else None
+    if x.prim == "sub" and not x.count and x.elem.kind == node.elem.kind == "u" and node.elem.bits < x.elem.bits:
+        return x.args[0].to(node.elem) - x.args[1].to(node.elem)
     if node.elem.bits == x.elem.bits and "f" not in (node.elem.kind, x.elem.kind):
         return x.view(node.elem)
     return None
+
+
+def _sub(node: Lanes, a: Lanes, b: Lanes) -> Lanes | None:
+    if node.elem.kind == "f":
+        return None
+    return a if is_const(b, 0) else a.args[0] if a.prim == "add" and a.args[1] is b else None
 
 
 def _view(node: Lanes, x: Lanes) -> Lanes | None:
@@ -177,7 +185,7 @@ _RULES: dict[str, Callable[..., Lanes | None]] = {
     "or": _or,
     "xor": _neutral(0, either_side=True),
     "add": _neutral(0, either_side=True),
-    "sub": _neutral(0, either_side=False),
+    "sub": _sub,
     "mul": _neutral(1, either_side=True),
     "div": _neutral(1, either_side=False),
     "shl": _neutral(0, either_side=False),

@@ -29,6 +29,10 @@ class Val:
         return f"{self.type} {self.name}"
 
     @property
+    def is_true(self) -> bool:
+        return str(self) == "i1 1"
+
+    @property
     def type(self) -> str:
         return vector_type(self.lane, self.count)
 
@@ -90,11 +94,13 @@ class Code:
         return Val(name, lane, count)
 
     def binary(self, opcode: str, a: Val, b: Val | int) -> Val:
+        if opcode == "and" and a.is_true and isinstance(b, Val):
+            return b
         other = like(a, b) if isinstance(b, int) else b
         return self.let(f"{opcode} {a}, {other.name}", "i1" if "cmp" in opcode else a.lane, a.count)
 
     def select(self, condition: Val, a: Val, b: Val) -> Val:
-        return self.let(f"select {condition}, {a}, {b}", a.lane, a.count)
+        return a if condition.is_true else self.let(f"select {condition}, {a}, {b}", a.lane, a.count)
 
     def cast(self, opcode: str, x: Val, lane: str, count: int | None = None) -> Val:
         count = x.count if count is None else count
@@ -151,6 +157,11 @@ class Code:
     def branch(self, condition: Val, then: str, otherwise: str, weights: str = "") -> None:
         self.do(f"br {condition}, label %{then}, label %{otherwise}{', ' if weights else ''}{weights}")
 
+    def leave_unless(self, usual: Val, label: str) -> None:
+        after = self.fresh("after")
+        self.branch(usual, after, label, USUALLY)
+        self.start(after)
+
     def jump(self, label: str) -> str:
         """Gives the block that it ends."""
         self.do(f"br label %{label}")
@@ -164,6 +175,12 @@ class Code:
     @contextmanager
     def unless(self, usual: Val) -> Iterator[None]:
         """Code off the hot path, after which the run goes on."""
+        if usual.is_true:
+            written = len(self.lines), self.label
+            yield
+            del self.lines[written[0] :]
+            self.label = written[1]
+            return
         rare, after = self.fresh("rare"), self.fresh("after")
         self.branch(usual, after, rare, USUALLY)
         self.start(rare)

@@ -15,7 +15,7 @@ from vfruntime.native.targets import Target
 class _Scope(NamedTuple):
     block: Block
     keys: list[tuple[Any, ...]]
-    floor: int  # the depth to which a value may rise: out of loops, but not out of a branch
+    floor: int  # the depth to which a value may rise
 
 
 class Builder:
@@ -26,8 +26,9 @@ class Builder:
         self._known: dict[tuple[Any, ...], Node] = {}
 
     @contextmanager
-    def block(self, *, loop: bool) -> Iterator[Block]:
-        scope = _Scope([], [], self._scopes[-1].floor if loop else len(self._scopes))
+    def block(self, *, hoisting: bool) -> Iterator[Block]:
+        """With `hoisting`, what depends on nothing inside is placed before it."""
+        scope = _Scope([], [], self._scopes[-1].floor if hoisting else len(self._scopes))
         self._scopes.append(scope)
         yield scope.block
         for key in self._scopes.pop().keys:

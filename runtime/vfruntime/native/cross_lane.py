@@ -9,7 +9,7 @@ import numpy as np
 
 from vfruntime.lanes import BOOL, U8
 from vfruntime.native.assembly import Code, Val, constant, constants, i64, lane_type, like
-from vfruntime.native.plan import WIDEST_VECTOR, Node
+from vfruntime.native.plan import WIDEST_VECTOR, Heat, Node
 from vfruntime.native.vectors import Maker, Vectors, stored_elem
 
 
@@ -44,12 +44,12 @@ def _largest(vectors: Vectors, node: Node) -> None:
     vectors.define(node, [reduce(larger, peaks)])
 
 
-def _pack_bits(vectors: Vectors, node: Node) -> None:
-    code, active = vectors.code, node.args[0]
-    address = vectors.slot(node.size + 8, node.until)
+def _packed(vectors: Vectors, active: Node, until: int) -> Val:
+    """The address of BOOL lanes as bits."""
+    code, address = vectors.code, vectors.slot(active.count // 8 + 8, until)
     for first in range(0, active.count, 64):
         code.store(vectors.bits(active, first, min(64, active.count - first)), code.at(address, first // 8))
-    vectors.back(node, address)
+    return address
 
 
 def _unpack_bits(vectors: Vectors, node: Node) -> None:
@@ -102,16 +102,25 @@ def compress_to(vectors: Vectors, node: Node, address: Val) -> Val:
     size, target = node.elem.size, vectors.code.target
     direct = target.has_avx512 and (size >= 4 or "avx512vbmi2" in target.features)
     step = 64 // size if direct else min(8, (32 if size >= 4 and "avx2" in target.features else 16) // size)
-    for first in range(0, node.count, step):
-        piece, bits = vectors.piece(values, first, step), vectors.bits(active, first, step)
+
+    def write(piece: Val, bits: Val, at: Val) -> Val:
         if direct:
             chosen = code.cast("bitcast", code.resize(bits, f"i{step}"), "i1", step)
-            packed = code.call("llvm.x86.avx512.mask.compress", piece, piece.named("zeroinitializer"), chosen)
+            code.store(code.call("llvm.x86.avx512.mask.compress", piece, piece.named("zeroinitializer"), chosen), at)
         else:
-            packed = _compress_by_table(code, piece, size, bits)
-        code.store(packed, address)
-        address = code.at(address, code.call("llvm.ctpop", bits), piece.lane)
-    return address
+            code.store(_compress_by_table(code, piece, size, bits), at)
+        return code.at(at, code.call("llvm.ctpop", bits), piece.lane)
+
+    if vectors.heat is Heat.HOT or step != 8:
+        for first in range(0, node.count, step):
+            address = write(vectors.piece(values, first, step), vectors.bits(active, first, step), address)
+        return address
+    lanes, flags, end = vectors.spilled(values), _packed(vectors, active, 0), vectors.slot(8)
+    code.store(address, end)
+    with code.repeat(node.count // 8, 1) as k:
+        piece, bits = vectors.read(values, lanes, code.binary("mul", k, 8), 8), code.load(code.at(flags, k), "i8")
+        code.store(write(piece, code.resize(bits, "i64"), code.load(end, "ptr")), end)
+    return code.load(end, "ptr")
 
 
 def _compress_by_table(code: Code, piece: Val, size: int, bits: Val) -> Val:
@@ -198,7 +207,7 @@ MAKERS: dict[str, Maker] = {
     "extract": _extract,
     "population": _population,
     "largest": _largest,
-    "pack_bits": _pack_bits,
+    "pack_bits": lambda vectors, node: vectors.back(node, _packed(vectors, node.args[0], node.until)),
     "unpack_bits": _unpack_bits,
     "histogram": _histogram,
     "compress": _compress,

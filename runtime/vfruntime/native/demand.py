@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from vfruntime.lanes import BOOL
 from vfruntime.native.algebra import is_lanewise
-from vfruntime.native.plan import EFFECTS, Block, Branch, Join, Loop, Node, Plan, Statement, walk
+from vfruntime.native.plan import EFFECTS, Block, Branch, Heat, Join, Loop, Node, Plan, Statement, walk
 
 _LAZY = frozenset({"const", "table", "unneeded", "splat", "prefix", "shuffle", "zip", "view"})
 _LONGEST_LAZY_CHAIN = 12
@@ -25,7 +25,7 @@ _Facts: TypeAlias = frozenset[tuple[Node, bool]]  # conditions, each with its va
 class _Need(NamedTuple):
     where: _Facts  # only lanes in which all of these hold matter
     nan_bits: bool
-    hot: bool
+    heat: Heat
 
 
 _EVERYWHERE: _Facts = frozenset()
@@ -36,8 +36,8 @@ def settle(plan: Plan) -> None:
     analysis = _Analysis()
     while analysis.stale:
         analysis.stale = False
-        analysis.block(plan.body, hot=True)
-    analysis.prune(plan.body)
+        analysis.block(plan.body, Heat.HOT)
+    analysis.prune(plan.body, Heat.HOT)
     _mark_lazy(plan.body)
     _Numbering().block(plan.body)
 
@@ -50,7 +50,7 @@ class _Analysis:
         self.operands: dict[Node, tuple[Node, ...]] = {}
         self.stale = True
 
-    def _use(self, node: Node, where: _Facts, nan_bits: bool, hot: bool) -> Node:
+    def _use(self, node: Node, heat: Heat, where: _Facts = _EVERYWHERE, nan_bits: bool = True) -> Node:
         """Note a use, and give the node that can serve it."""
         while True:
             if node.prim == "select" and (node.args[0], True) in where:
@@ -61,56 +61,56 @@ class _Analysis:
                 break
         old = self.needs.get(node)
         if old is not None:
-            where, nan_bits, hot = where & old.where, nan_bits or old.nan_bits, hot or old.hot
-        self.needs[node] = _Need(where, nan_bits, hot)
+            where, nan_bits, heat = where & old.where, nan_bits or old.nan_bits, max(heat, old.heat)
+        self.needs[node] = _Need(where, nan_bits, heat)
         return node
 
-    def block(self, block: Block, *, hot: bool) -> None:
+    def block(self, block: Block, heat: Heat) -> None:
         for statement in reversed(block):
             if isinstance(statement, Loop):
-                self._loop(statement)
+                self._loop(statement, heat)
             elif isinstance(statement, Branch):
-                self._branch(statement, hot=hot)
+                self._branch(statement, heat)
             elif statement.prim in EFFECTS:
-                self._effect(statement, hot=hot)
+                self._effect(statement, heat)
             elif statement in self.needs:
                 self._pure(statement, self.needs[statement])
 
-    def _joins(self, joins: list[Join], *, hot: bool) -> None:
-        for node, first, second in joins:
+    def _joins(self, joins: list[Join], heats: tuple[Heat, Heat]) -> None:
+        for node, *sources in joins:
             if node in self.needs:
                 nan_bits = self.needs[node].nan_bits
-                sources = self._use(first, _EVERYWHERE, nan_bits, hot), self._use(second, _EVERYWHERE, nan_bits, True)
-                self.operands[node] = sources
+                pairs = zip(sources, heats, strict=True)
+                self.operands[node] = tuple(self._use(source, heat, nan_bits=nan_bits) for source, heat in pairs)
 
-    def _loop(self, loop: Loop) -> None:
+    def _loop(self, loop: Loop, heat: Heat) -> None:
         def carried() -> list[bool | None]:
             return [self.needs[join.node].nan_bits if join.node in self.needs else None for join in loop.joins]
 
         before = carried()
-        self._joins(loop.joins, hot=True)
-        for node in (loop.index, loop.trips):
-            self._use(node, _EVERYWHERE, True, True)
-        self.block(loop.body, hot=True)
+        self._joins(loop.joins, (heat, heat))
+        self._use(loop.index, heat)
+        self._use(loop.trips, heat)
+        self.block(loop.body, heat)
         self.stale |= carried() != before
 
-    def _branch(self, branch: Branch, *, hot: bool) -> None:
-        self._joins(branch.joins, hot=hot and not branch.rare)
-        for arm in branch.arms:
-            self.block(arm, hot=hot and not branch.rare)
+    def _branch(self, branch: Branch, heat: Heat) -> None:
+        self._joins(branch.joins, branch.heats(heat))
+        for arm, inside in zip(branch.arms, branch.heats(heat), strict=True):
+            self.block(arm, inside)
         if self._matters(branch):
-            self._use(branch.condition, _EVERYWHERE, True, hot)
+            self._use(branch.condition, heat)
 
     def _matters(self, branch: Branch) -> bool:
         acts = any(not isinstance(s, Node) or s.prim in EFFECTS for arm in branch.arms for s in arm)
         return acts or any(join.node in self.needs for join in branch.joins)
 
-    def _effect(self, node: Node, *, hot: bool) -> None:
+    def _effect(self, node: Node, heat: Heat) -> None:
         is_check = node.prim in ("require", "expect")
         data = {"store": 2, "scatter": 3}.get(node.prim)
         where = _implied(node.args[data + 1]) if data else _EVERYWHERE
         self.operands[node] = tuple(
-            self._use(arg, where if k == data else _EVERYWHERE, True, hot and not (is_check and k > 0))
+            self._use(arg, Heat.RARE if is_check and k else heat, where if k == data else _EVERYWHERE)
             for k, arg in enumerate(node.args)
         )
 
@@ -129,21 +129,24 @@ class _Analysis:
         if node.prim == "view":
             nan_bits = not _rule_out_nan(outer, node.args[0])
         self.operands[node] = tuple(
-            [self._use(arg, where, nan_bits, need.hot) for arg, where in zip(node.args, wheres, strict=True)]
+            [self._use(arg, need.heat, where, nan_bits) for arg, where in zip(node.args, wheres, strict=True)]
         )
 
-    def prune(self, block: Block) -> None:
-        block[:] = [statement for statement in block if self._kept(statement)]
+    def prune(self, block: Block, heat: Heat) -> None:
+        block[:] = [statement for statement in block if self._kept(statement, heat)]
 
-    def _kept(self, statement: Statement) -> bool:
+    def _kept(self, statement: Statement, heat: Heat) -> bool:
         if isinstance(statement, Node):
             statement.args = self.operands.get(statement, statement.args)
-            statement.hot = statement in self.needs and self.needs[statement].hot
+            statement.hot = statement in self.needs and self.needs[statement].heat >= heat
             return statement in self.needs or statement.prim in EFFECTS
         matters = isinstance(statement, Loop) or self._matters(statement)
         statement.joins = [Join(j.node, *self.operands[j.node]) for j in statement.joins if j.node in self.needs]
-        for inner in [statement.body] if isinstance(statement, Loop) else statement.arms:
-            self.prune(inner)
+        if isinstance(statement, Loop):
+            self.prune(statement.body, heat)
+        else:
+            for arm, inside in zip(statement.arms, statement.heats(heat), strict=True):
+                self.prune(arm, inside)
         return matters
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from vfruntime.lanes import F32
 from vfruntime.native import cross_lane, frame, support
 from vfruntime.native.assembly import RARELY, Code, Val, i64
-from vfruntime.native.memory import FRAME, STOP, Access, check, stop_unless
-from vfruntime.native.plan import EFFECTS, WRITES_MEMORY, Block, Branch, Join, Loop, Node, Plan, walk
+from vfruntime.native.memory import FRAME, STOP, Access, check
+from vfruntime.native.plan import EFFECTS, WRITES_MEMORY, Block, Branch, Heat, Join, Loop, Node, Plan, walk
 from vfruntime.native.strips import roll_long_chains
 from vfruntime.native.targets import Target
 from vfruntime.native.vectors import Vectors
@@ -25,6 +25,7 @@ class _Writer:
     def __init__(self, plan: Plan, target: Target) -> None:
         self.plan = plan
         self.code = Code(target)
+        self.checked_body = ""  # the label to which a failed assumption goes
         inputs = dict.fromkeys(("base", "size", "parameter", "core"), self._input)
         self.vectors = Vectors(self.code, {**cross_lane.MAKERS, **inputs})
 
@@ -61,7 +62,7 @@ class _Writer:
     def _block(self, block: Block) -> None:
         pending: list[Node] = []
         for statement in block:
-            if isinstance(statement, Branch) and statement.rare:
+            if isinstance(statement, Branch) and statement.heat is Heat.RARE:
                 self._branch(statement)
             elif not isinstance(statement, Node):
                 self._catch_up(pending, statement.position)
@@ -94,8 +95,11 @@ class _Writer:
     def _effect(self, node: Node) -> None:
         code, vectors = self.code, self.vectors
         if node.prim in ("require", "expect"):
-            roll_long_chains(vectors, node.args[:1], rare=not node.args[0].hot)
+            roll_long_chains(vectors, node.args[:1])
             check(vectors, node)
+        elif node.prim == "assume":
+            roll_long_chains(vectors, node.args)
+            code.leave_unless(vectors.scalar(node.args[0]), self.checked_body)
         elif node.prim in ("read", "write"):
             register = code.at(code.cast("inttoptr", vectors.scalar(node.args[0]), "ptr"), int(node.attr), "i64")
             if node.prim == "write":
@@ -109,7 +113,7 @@ class _Writer:
 
     def _values(self, nodes: Sequence[Node]) -> list[Val]:
         """Every piece of each node, in the form in which it crosses a join."""
-        roll_long_chains(self.vectors, nodes, rare=not any(node.hot and node.count and not node.lazy for node in nodes))
+        roll_long_chains(self.vectors, nodes)
         return [self.vectors.to_stored(node, piece) for node in nodes for piece in self.vectors.all(node)]
 
     def _define_joined(self, joins: Sequence[Join], values: Iterable[Val]) -> None:
@@ -119,23 +123,28 @@ class _Writer:
             self.vectors.define(node, [self.vectors.from_stored(node, next(remaining)) for _ in range(pieces)])
 
     def _branch(self, branch: Branch) -> None:
-        code = self.code
+        code, outside = self.code, self.vectors.heat
         labels, after = (code.fresh("then"), code.fresh("else")), code.fresh("after")
-        code.branch(self.vectors.scalar(branch.condition), *labels, RARELY if branch.rare else "")
+        if branch.heat is Heat.TAIL:
+            code.jump(labels[0])
+            self.checked_body = labels[1]
+        else:
+            code.branch(self.vectors.scalar(branch.condition), *labels, RARELY if branch.heat is Heat.RARE else "")
         incoming = []
-        for side, (label, arm) in enumerate(zip(labels, branch.arms, strict=True)):
-            code.start(label)
+        for side, self.vectors.heat in enumerate(branch.heats(outside)):
+            code.start(labels[side])
             with self.vectors.scope():
-                self._block(arm)
+                self._block(branch.arms[side])
                 values = self._values([join[1 + side] for join in branch.joins])
                 end = code.jump(after)
             incoming.append([(value, end) for value in values])
+        self.vectors.heat = outside
         code.start(after)
         self._define_joined(branch.joins, [code.phi(*pair) for pair in zip(*incoming, strict=True)])
 
     def _loop(self, loop: Loop) -> None:
         code, vectors = self.code, self.vectors
-        trips, work = vectors.scalar(loop.trips), 1 + len(loop.body)
+        trips, work = vectors.scalar(loop.trips), 1 + sum(1 for _ in walk(loop.body))
         initial = [i64(0), *self._values([join.first for join in loop.joins])]
         head, body, after = code.fresh("loop"), code.fresh("body"), code.fresh("after")
         before = code.jump(head)
@@ -169,7 +178,7 @@ class _Writer:
             stride = 1 << max(frame.FULL_BUDGET // work, 2).bit_length() - 1
             early = code.binary("icmp ne", code.binary("and", code.binary("add", counter, 1), stride - 1), 0)
         with code.unless(early):
-            stop_unless(code, code.call("vf_keep_going", FRAME, returns=Val("", "i1")))
+            code.leave_unless(code.call("vf_keep_going", FRAME, returns=Val("", "i1")), STOP)
 
     def _charge(self, work: Val) -> Val:
         budget = self._word(frame.BUDGET)

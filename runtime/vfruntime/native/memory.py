@@ -11,20 +11,15 @@ from collections.abc import Callable
 import numpy as np
 
 from vfruntime.lanes import BLOCK_BYTES, BOOL, U8
-from vfruntime.native.assembly import USUALLY, Code, Val, constant, constants, i64, lane_type, like
+from vfruntime.native.algebra import is_const
+from vfruntime.native.assembly import USUALLY, Val, constant, constants, i64, lane_type, like
 from vfruntime.native.cross_lane import compress_to, gather_piece, population_of
 from vfruntime.native.plan import APPEND_SLACK, Node
 from vfruntime.native.vectors import Vectors, stored_elem
 
 FRAME = Val("%frame", "ptr")
 STOP = "stop"  # the block that ends a run early
-_TRUE = Val("true", "i1")
-
-
-def stop_unless(code: Code, holds: Val) -> None:
-    after = code.fresh("after")
-    code.branch(holds, after, STOP, USUALLY)
-    code.start(after)
+_TRUE = constant(1, BOOL)
 
 
 def check(vectors: Vectors, node: Node) -> None:
@@ -52,7 +47,7 @@ class Access:
 
     def _call(self, routine: str, *args: Val) -> None:
         place = FRAME, i64(self.node.attr.site), self.buffer, self.offset
-        stop_unless(self.code, self.code.call(routine, *place, *args, returns=_TRUE))
+        self.code.leave_unless(self.code.call(routine, *place, *args, returns=_TRUE), STOP)
 
     def load(self) -> None:
         """Only finds where the lanes are. They are read as they are needed."""
@@ -67,7 +62,7 @@ class Access:
             stale = Val("null", "ptr") if held is None else vectors.spilled(held)
             self._call("vf_load_edge", i64(node.attr.past_end), copy, i64(node.size), stale)
             outside = code.label
-        vectors.back(node, code.phi((self.address, inside), (copy, outside)))
+        vectors.back(node, self.address if direct.is_true else code.phi((self.address, inside), (copy, outside)))
 
     def _lead(self) -> Val:
         """The bytes between the access and the 32-byte boundary before it."""
@@ -178,7 +173,7 @@ class Access:
         while source.prim == "view" and source.uses == 1:
             source = source.args[0]
         if source.prim == "compress" and source.uses == 1 and not vectors.is_made(source):
-            return self._squeeze_writer(source, size)
+            return self._squeeze_writer(source, length, size)
         pieces = list(zip(vectors.ranges(data), vectors.all(data), strict=True))
 
         def write(start: Val, direct: Val) -> None:
@@ -194,7 +189,7 @@ class Access:
 
         return _TRUE, write
 
-    def _squeeze_writer(self, squeeze: Node, size: Val) -> tuple[Val, Callable[[Val, Val], None]]:
+    def _squeeze_writer(self, squeeze: Node, length: Node, size: Val) -> tuple[Val, Callable[[Val, Val], None]]:
         """The lanes go straight to their place, and never form a register."""
         vectors, code = self.vectors, self.code
         vectors.all(squeeze.args[0])
@@ -207,10 +202,20 @@ class Access:
                 rest = code.binary("sub", i64(squeeze.size), written)
                 code.do(f"call void @llvm.memset({end}, i8 0, {rest}, i1 false)")
 
-        return code.binary("icmp eq", size, written), write
+        return _TRUE if _is_byte_count(length, squeeze) else code.binary("icmp eq", size, written), write
 
     def _write_held(self, held: Val, block: Val, first: Val) -> None:
         code = self.code
         firsts = code.splat(code.resize(first, "i8"), BLOCK_BYTES)
         foreign = code.binary("icmp sgt", firsts, constants(range(BLOCK_BYTES), U8))
         code.store(code.select(foreign, code.load(block, "i8", BLOCK_BYTES), held), block)
+
+
+def _is_byte_count(length: Node, squeeze: Node) -> bool:
+    """Whether `length` is the bytes in the active lanes of a `compress`."""
+    lanes = length.args[0] if length.prim == "mul" and is_const(length.args[1], squeeze.elem.size) else length
+    return (
+        lanes.prim == "population"
+        and lanes.args[0] is squeeze.args[1]
+        and (lanes is length) == (squeeze.elem.size == 1)
+    )

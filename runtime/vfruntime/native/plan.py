@@ -9,18 +9,20 @@ Beyond those of `vfruntime.lanes`, a plan has these primitives:
     parameter  a scalar argument, by position
     joined     the value of a `Join`, or a loop's counter
     unneeded   any bits
+    assume     ends a steady body, before it has had any effect, unless its operand holds
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from enum import IntEnum
 from typing import Any, NamedTuple, TypeAlias
 
 from vfruntime.diagnostics import Span
 from vfruntime.lanes import BLOCK_BYTES, Elem, Fault, Lanes
 
 WRITES_MEMORY = frozenset({"store", "scatter", "append"})
-EFFECTS = WRITES_MEMORY | {"load", "gather", "read", "write", "require", "expect"}
+EFFECTS = WRITES_MEMORY | {"load", "gather", "read", "write", "require", "expect", "assume"}
 NO_SITE = -1
 UNIFORM = frozenset({"const", "splat"})
 
@@ -40,7 +42,7 @@ class Node(Lanes):
         self.position = 0  # in program order
         self.until = 0  # the position of the last statement that may need it
         self.uses = 0
-        self.hot = False  # needed by a run that meets no fault and no array's end
+        self.hot = False  # needed as often as its block runs
         self.lazy = False  # so cheap that it is made again wherever it is needed
 
 
@@ -85,14 +87,27 @@ class Loop:
         self.position = self.end = 0
 
 
+class Heat(IntEnum):
+    """How often code runs."""
+
+    RARE = 0  # at a fault, or at the end of an array
+    TAIL = 1  # when a steady body cannot take an iteration
+    HOT = 2
+
+
 class Branch:
-    """If `rare`, the first arm is off the hot path and the second is empty."""
+    """A RARE branch has only its first arm. In a TAIL branch, an `assume` that fails leaves the first for the second."""
 
-    __slots__ = ("condition", "arms", "joins", "rare", "position", "end")
+    __slots__ = ("condition", "arms", "joins", "heat", "position", "end")
 
-    def __init__(self, condition: Node, arms: tuple[Block, Block], joins: list[Join], *, rare: bool) -> None:
-        self.condition, self.arms, self.joins, self.rare = condition, arms, joins, rare
+    def __init__(self, condition: Node, arms: tuple[Block, Block], joins: list[Join], heat: Heat) -> None:
+        self.condition, self.arms, self.joins, self.heat = condition, arms, joins, heat
         self.position = self.end = 0
+
+    def heats(self, outside: Heat) -> tuple[Heat, Heat]:
+        """Of each arm."""
+        lower = min(self.heat, outside)
+        return (lower, outside) if self.heat is Heat.RARE else (outside, lower)
 
 
 Statement: TypeAlias = Node | Loop | Branch

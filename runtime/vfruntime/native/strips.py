@@ -11,23 +11,22 @@ from collections.abc import Iterable
 from vfruntime.lanes import LANEWISE
 from vfruntime.native import llvm_lanes, shuffles
 from vfruntime.native.assembly import Code, Val, lane_type
-from vfruntime.native.plan import UNIFORM, Node
+from vfruntime.native.plan import UNIFORM, Heat, Node
 from vfruntime.native.vectors import Vectors, stored_elem
 
-_MOST_UNROLLED = 128  # host instructions, roughly
-_VECTORS_A_TURN = 4  # independent chains, to hide each instruction's latency
+_MOST_UNROLLED = {Heat.RARE: 16, Heat.TAIL: 32, Heat.HOT: 128}  # host instructions, roughly
+_VECTORS_A_TURN = {Heat.RARE: 1, Heat.TAIL: 2, Heat.HOT: 4}  # independent chains, to hide each instruction's latency
+_SELF_OVERLAPPING = 85  # primitives: a longer chain is seldom one dependency, and takes long to compile
 _FEWEST_LANES = 32  # shorter vectors are the last steps of a reduction
 
 
-def roll_long_chains(vectors: Vectors, roots: Iterable[Node], *, rare: bool = False) -> None:
+def roll_long_chains(vectors: Vectors, roots: Iterable[Node]) -> None:
     """Make now, in loops, the long chains that the roots need. Short ones are left to be made on demand."""
+    heat = vectors.heat
     for chain in _chains(vectors, roots):
         pieces = [len(vectors.ranges(node)) for node in chain if node.prim != "view"]
-        if rare and sum(pieces) > _MOST_UNROLLED // 8:
-            _roll(vectors, chain, max(pieces))
-        elif sum(pieces) > _MOST_UNROLLED:
-            # Past a few hundred instructions, a turn is long enough to overlap with itself.
-            width = _VECTORS_A_TURN if len(chain) < _MOST_UNROLLED * 2 // 3 else _VECTORS_A_TURN // 2
+        if sum(pieces) > _MOST_UNROLLED[heat]:
+            width = _VECTORS_A_TURN[heat] if len(chain) < _SELF_OVERLAPPING else min(_VECTORS_A_TURN[heat], 2)
             _roll(vectors, chain, max(max(pieces) // width, 1))
 
 

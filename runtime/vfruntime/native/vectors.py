@@ -15,7 +15,7 @@ from vfruntime.lanes import BOOL, Elem
 from vfruntime.native import llvm_lanes, shuffles
 from vfruntime.native.algebra import is_lanewise
 from vfruntime.native.assembly import Code, Val, constant, constants, lane_type, like
-from vfruntime.native.plan import UNIFORM, Node
+from vfruntime.native.plan import UNIFORM, Heat, Node
 from vfruntime.types import REGISTER_BYTES
 
 Maker = Callable[["Vectors", Node], None]
@@ -35,6 +35,7 @@ class Vectors:
 
     def __init__(self, code: Code, makers: Mapping[str, Maker]) -> None:
         self.code = code
+        self.heat = Heat.HOT  # of the code being written
         self._makers = makers
         # A node gives its scalar, a node with a range of lanes that piece, and a node with "memory" its address.
         self._made: dict[Any, Val] = {}
