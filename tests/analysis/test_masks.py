@@ -201,3 +201,20 @@ def fill_tails(dst: UBuf[float32], width: uint32):
 
 def test_a_count_that_the_callee_computes_is_its_own():
     assert not fill_tails.check(ones(128), 100).findings
+
+
+def test_a_wide_mask_shows_even_on_zeros(only):
+    zeros = np.zeros(128, np.float16)
+    only(increment.check(zeros.copy(), zeros, float32, half), "mask-width", "warning", "Adds")
+
+
+@simd_vf
+def fill_counted(dst: UBuf[float32], count: uint32, width: Const[type], doubled: Const[bool]):
+    left = count * 2 if doubled else count
+    StoreAlign(dst, Duplicate[float32](1.0), UpdateMask[width](left))
+
+
+def test_a_count_of_narrow_lanes_cuts_a_wide_store_short(only):
+    assert only(fill_counted.check(ones(40), 40, half, False), "mask-width", "warning", "StoreAlign").lanes[0] == 20
+    assert not fill_counted.check(ones(40), 40, half, True).findings
+    assert not fill_counted.check(ones(40), 40, float32, False).findings

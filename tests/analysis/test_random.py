@@ -31,7 +31,8 @@ def test_a_passed_kernel_neither_faults_nor_depends_on_bytes_beyond_its_source(t
     report, result = kernel.check(*case.arguments()), outcome(kernel, case.arguments())
     codes = {found.code for found in report.findings if found.severity == "error"}
     if isinstance(result, str):
-        assert result in codes, report
+        # One store can both overrun its array and hold undefined lanes.
+        assert result in codes or (result == "undefined-lanes" and "out-of-bounds" in codes), report
     elif "undefined-lanes" not in codes and case.overlap is None:
         dst, src, *rest = case.arguments()
         padded = np.frombuffer(bytearray(src.tobytes() + bytes(range(256)) * 8), src.dtype)

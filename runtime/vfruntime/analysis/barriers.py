@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from vfruntime.analysis.flow import of_kind
 from vfruntime.enums import MemType
 from vfruntime.ir.graph import Op
 from vfruntime.isa.spec import Effect
+from vfruntime.types import Kind
 
 STORES = (MemType.VEC_STORE, MemType.SCALAR_STORE)
 SCALARS = (MemType.SCALAR_LOAD, MemType.SCALAR_STORE)
@@ -28,6 +30,12 @@ def ordered_pairs(op: Op) -> list[Pair]:
         return []
     earlier, later = (_MEMBERS.get(kind, (kind,)) for kind in op.attrs.values())
     return [(first, second) for first in earlier for second in later]
+
+
+def share_register(first: Op, second: Op) -> bool:
+    """Whether two accesses move the same variable, which the vendor says keeps them in order."""
+    a, b = (of_kind(op.operands if access_class(op) in STORES else op.results, Kind.REG) for op in (first, second))
+    return bool(a and b and a[0].name and a[0].name == b[0].name)
 
 
 def verb(kind: MemType) -> str:

@@ -15,7 +15,7 @@ from vfruntime.analysis.rules.accumulators import ZeroedAccumulator
 from vfruntime.analysis.rules.casts import DroppedLanes, SaturationOverridden, StoredGaps
 from vfruntime.analysis.rules.counts import Counts
 from vfruntime.analysis.rules.lanes import LaneValues, ScatterConflict, SignedShift, UnalignedBase
-from vfruntime.analysis.rules.masks import MaskWidth
+from vfruntime.analysis.rules.masks import MaskWidth, NarrowCount
 from vfruntime.analysis.rules.ordering import Ordering, Overwrites
 from vfruntime.analysis.rules.sinks import report_sink
 from vfruntime.analysis.rules.streams import SqueezeState, StaleLoad, UnflushedStore
@@ -27,7 +27,7 @@ from vfruntime.lanes import U16
 from vfruntime.machine import Arguments, bind
 
 _RULES: tuple[Callable[[Run], Rule], ...] = (
-    *(MaskWidth, ZeroedAccumulator, Counts),
+    *(MaskWidth, NarrowCount, ZeroedAccumulator, Counts),
     *(SaturationOverridden, StoredGaps, DroppedLanes),
     *(SignedShift, LaneValues, ScatterConflict, UnalignedBase),
     *(UnflushedStore, StaleLoad, SqueezeState),

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from vfruntime.diagnostics import Diagnostic, ExecutionError
 from vfruntime.interpreter import Executed, Observer, by_value, interpret
 from vfruntime.ir.graph import For, Graph, If, Op, Region, Value
 from vfruntime.isa.spec import Role
 from vfruntime.lanes import Fault
-from vfruntime.machine import Arguments, core_preserved
+from vfruntime.machine import Arguments, core_preserved, written_arrays
 from vfruntime.numpy_memory import Array, Transfer
 from vfruntime.types import Kind
 
@@ -75,6 +77,15 @@ def mask_step(op: Op) -> int | None:
 
 def zeroes_inactive(op: Op) -> bool:
     return not op.variant.merging and any(param.role is Role.GOVERNS for param in op.variant.operands)
+
+
+def changeable_arrays(graph: Graph, arguments: Arguments) -> list[int]:
+    """The positions of the arrays that a store can reach, itself or through an overlap."""
+    arrays = arguments.arrays
+    written = [arrays[buffer] for buffer in written_arrays(graph)]
+    return [
+        buffer for buffer, array in enumerate(arrays) if any(np.may_share_memory(array, other) for other in written)
+    ]
 
 
 class Exhausted(Exception):

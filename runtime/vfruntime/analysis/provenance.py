@@ -10,12 +10,12 @@ import numpy as np
 
 from vfruntime.analysis.display import readings, show_iteration, show_lanes, table
 from vfruntime.analysis.findings import describe_place
-from vfruntime.analysis.follower import Datum, Event, Exhausted, Follower, mask_step
+from vfruntime.analysis.follower import Datum, Event, Exhausted, Follower, changeable_arrays, mask_step
 from vfruntime.analysis.marks import run_shadow
 from vfruntime.diagnostics import Diagnostic
 from vfruntime.ir.graph import Graph
 from vfruntime.isa.spec import Effect
-from vfruntime.machine import Arguments, core, written_arrays
+from vfruntime.machine import Arguments, core
 from vfruntime.numpy_lanes import compile_program
 from vfruntime.numpy_memory import Array, Memory
 from vfruntime.types import Kind
@@ -101,6 +101,7 @@ class _History:
         self.graph = graph
         self.reloaded: tuple[_Place | None, int | None] = None, None  # a load of what the kernel may have stored
         self._memory = Memory(arguments.arrays, core.registers.copy())
+        self._changeable = changeable_arrays(graph, arguments)
         self._pending: list[tuple[int, int, int, Event]] = []
         self._seen: set[tuple[int, int, int]] = set()
         self._temporaries: dict[Datum, str] = {}
@@ -127,11 +128,10 @@ class _History:
         datum, type_ = event.outputs[result], event.op.results[result].type
         lanes = self._sources(event, result, lane, stored=False)
         value = show_lanes(datum.parts[0][lane : lane + 1], type_.dtype)[0]
+        streamed = any(event.op.operands[index].type.kind is Kind.LOAD_STREAM for index in lanes)
         if event.op.instruction.name == "undefined":
             value += ", never written"
-        elif Effect.LOAD in event.op.variant.effects and all(
-            event.op.operands[i].type.kind is not Kind.LOAD_STREAM for i in lanes
-        ):
+        elif Effect.LOAD in event.op.variant.effects and not streamed:
             value += self._loaded_from(event, result, lane)
         return self._row(event, f"{self._name(datum, event.op.results[result].name)}[{lane}]", lanes, value)
 
@@ -188,10 +188,7 @@ class _History:
             return ""
         if number == 0xFFFFFFFF:
             return f", undefined: from beyond `{self.graph.arrays[place.buffer].name}`"
-        if self.reloaded[0] is None and any(
-            np.may_share_memory(self._memory.arrays[place.buffer], self._memory.arrays[other])
-            for other in written_arrays(self.graph)
-        ):
+        if self.reloaded[0] is None and place.buffer in self._changeable:
             self.reloaded = place, event.number
         return f", from {_element_name(self.graph, place)}"
 

@@ -3,15 +3,26 @@
 from __future__ import annotations
 
 import warnings
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from functools import cache
+from typing import NamedTuple
 
-from vfruntime.analysis.barriers import SCALARS, STORES, Pair, access_class, describe_race, ordered_pairs
+from vfruntime.analysis.barriers import (
+    SCALARS,
+    STORES,
+    Pair,
+    access_class,
+    describe_race,
+    ordered_pairs,
+    share_register,
+)
 from vfruntime.analysis.findings import Finding, Findings, finding
 from vfruntime.analysis.flow import Flow, named, of_kind, reach
 from vfruntime.diagnostics import HazardWarning
 from vfruntime.enums import MemType
-from vfruntime.ir.graph import For, Graph, If, Op, Value
+from vfruntime.ir.graph import For, Graph, If, Node, Op, Value
 from vfruntime.types import Kind
 
 FLUSH_HINT = "call `StoreUnAlignPost` after the last store"
@@ -22,7 +33,7 @@ _DIRECT_ACCESSES = ("LoadAlign", "StoreAlign", "Load", "Store", "load", "store")
 def static_hazards(graph: Graph) -> list[Finding]:
     """Missing barriers, flushes and primings that need no arguments to be seen. They are warnings."""
     flow, found = Flow(graph), Findings()
-    for hazard in (*_reloads(flow), *_unflushed(flow), *_unprimed(flow)):
+    for hazard in (*_Reloads(flow), *_unflushed(flow), *_unprimed(flow)):
         found.add(hazard._replace(severity="warning"))
     return list(found.sorted())
 
@@ -65,66 +76,64 @@ def _primers(flow: Flow, stream: Value) -> list[Op]:
     return [op for value in reach([stream], earlier) if (op := flow.source(value))]
 
 
-def _reloads(flow: Flow) -> Iterator[Finding]:
-    """Loads from the very address of a store, with no barrier that could come between them."""
-    addresses = _FirstAddresses(flow)
-    stores: dict[int, list[tuple[Op, MemType]]] = defaultdict(list)
-    loads: list[tuple[Op, MemType, int]] = []
-    barriers: dict[Pair, list[Op]] = defaultdict(list)
-    for op in flow.ops:
-        for pair in ordered_pairs(op):
-            barriers[pair].append(op)
-        if op.instruction.name in _DIRECT_ACCESSES and _surely_runs(flow, op) and (kind := access_class(op)):
-            if kind in STORES:
-                stores[addresses.of(op)].append((op, kind))
-            else:
-                loads.append((op, kind, addresses.of(op)))
-    position = {op: place for place, op in enumerate(flow.ops)}
-    for load, later, address in loads:
-        for store, earlier in reversed(stores[address]):
-            if (earlier in SCALARS and later in SCALARS) or share_register(store, load):
-                continue
-            if _races(flow, position, store, load, barriers[earlier, later]):
-                message, hint = describe_race(earlier, later, addresses.array(store))
-                yield finding("missing-barrier", message, load.span, hint, related=[(store.span, "stored here")])
-                break
+class _Access(NamedTuple):
+    position: int
+    op: Op
+    kind: MemType
 
 
-def share_register(first: Op, second: Op) -> bool:
-    """Whether two accesses move the same variable, which the vendor says keeps them in order."""
-    a, b = (of_kind(op.operands if access_class(op) in STORES else op.results, Kind.REG) for op in (first, second))
-    return bool(a and b and a[0].name and a[0].name == b[0].name)
+class _Reloads:
+    """Finds loads from the very address of a store, with no barrier that could come between them."""
 
+    def __init__(self, flow: Flow) -> None:
+        self._flow = flow
+        self._addresses = _FirstAddresses(flow)
+        self._stores: dict[int, list[_Access]] = defaultdict(list)  # by address
+        self._loads: list[_Access] = []
+        self._barriers: dict[Pair, list[int]] = defaultdict(list)  # their positions
+        self._fenced: dict[Pair, set[Node]] = defaultdict(set)  # the loops that hold one
+        self._repeats = cache(self._surely_repeats)
+        for position, op in enumerate(flow.ops):
+            for pair in ordered_pairs(op):
+                self._barriers[pair].append(position)
+                self._fenced[pair].update(flow.around[op])
+            if op.instruction.name in _DIRECT_ACCESSES and self._surely_runs(op) and (kind := access_class(op)):
+                accesses = self._stores[self._addresses.of(op)] if kind in STORES else self._loads
+                accesses.append(_Access(position, op, kind))
 
-def _surely_runs(flow: Flow, op: Op) -> bool:
-    return not any(isinstance(outer, If) or _trips(flow, outer) == 0 for outer in flow.around[op])
+    def __iter__(self) -> Iterator[Finding]:
+        for load in self._loads:
+            stores = self._stores[self._addresses.of(load.op)]
+            # The latest store before the load; failing that the last of all, from an earlier iteration.
+            if stores and self._race(store := stores[bisect(stores, load) - 1], load):
+                message, hint = describe_race(store.kind, load.kind, self._addresses.array(store.op))
+                yield finding("missing-barrier", message, load.op.span, hint, related=[(store.op.span, "that store")])
 
+    def _race(self, store: _Access, load: _Access) -> bool:
+        if (store.kind in SCALARS and load.kind in SCALARS) or share_register(store.op, load.op):
+            return False
+        flow, pair = self._flow, (store.kind, load.kind)
+        around_store, around_load = (set(flow.loops_around(access.op)) for access in (store, load))
+        if store.position < load.position:
+            between = bisect(self._barriers[pair], load.position) - bisect(self._barriers[pair], store.position)
+            return not between and self._fenced[pair].isdisjoint(around_store ^ around_load)
+        addresses = _address_operands(store.op) + _address_operands(load.op)
+        unfenced = (loop for loop in around_store & around_load if loop not in self._fenced[pair])
+        return any(self._repeats(loop) and not any(flow.varies_in(at, loop) for at in addresses) for loop in unfenced)
 
-def _trips(flow: Flow, loop: For) -> int | None:
-    start, stop, step = map(flow.constant, loop.bounds)
-    return None if start is None or stop is None or not step else len(range(start, stop, step)[:2])
+    def _surely_runs(self, op: Op) -> bool:
+        return not any(isinstance(outer, If) or self._trips(outer) == 0 for outer in self._flow.around[op])
 
+    def _surely_repeats(self, loop: For) -> bool:
+        """A loop of 0 or 1 trips often stands for an `if`, but then no address moves in it."""
+        if (trips := self._trips(loop)) is not None:
+            return trips > 1
+        return any(self._flow.varies_in(value, loop) for op in loop.body.ops() for value in _address_operands(op))
 
-def _repeats(flow: Flow, loop: For) -> bool:
-    """A loop of 0 or 1 trips often stands for an `if`, but then no address moves in it."""
-    if (trips := _trips(flow, loop)) is not None:
-        return trips > 1
-    return any(flow.varies_in(value, loop) for op in loop.body.ops() for value in _address_operands(op))
-
-
-def _races(flow: Flow, position: dict[Op, int], store: Op, load: Op, barriers: list[Op]) -> bool:
-    shared = [loop for loop in flow.loops_around(store) if loop in flow.around[load]]
-    if position[store] < position[load]:
-        own_loops = set(flow.around[store] + flow.around[load]).difference(shared)
-        between = (position[store] < position[barrier] < position[load] for barrier in barriers)
-        return not any(between) and not any(own_loops.intersection(flow.around[barrier]) for barrier in barriers)
-    # The load comes first, so only a later iteration reloads, and only if neither address moves.
-    return any(
-        _repeats(flow, loop)
-        and not any(loop in flow.around[barrier] for barrier in barriers)
-        and not any(flow.varies_in(value, loop) for value in _address_operands(store) + _address_operands(load))
-        for loop in shared
-    )
+    def _trips(self, loop: For) -> int | None:
+        """At most 2, and None unless the bounds are constants."""
+        start, stop, step = map(self._flow.constant, loop.bounds)
+        return None if start is None or stop is None or not step else len(range(start, stop, step)[:2])
 
 
 def _address_operands(op: Op) -> list[Value]:

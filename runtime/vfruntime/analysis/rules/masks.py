@@ -1,23 +1,25 @@
-"""A mask made for wide lanes enables only some of the narrow lanes of an op."""
+"""Masks that are used at another lane width than they were made for."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from vfruntime.analysis.flow import named, of_kind
+from vfruntime.analysis.flow import Flow, named, of_kind, reach
 from vfruntime.analysis.follower import Event, mask_step
 from vfruntime.analysis.marks import bits_of
 from vfruntime.analysis.rule import Problem, Rule, Run
-from vfruntime.ir.graph import Op
+from vfruntime.ir.graph import Op, Value
 from vfruntime.isa.spec import Effect
 from vfruntime.numpy_memory import Array
-from vfruntime.types import Kind
+from vfruntime.types import MASK_BITS, Kind
 
 _LOGIC = ("And", "Or", "Xor", "Not", "Move", "Select")
 _MAKERS = ("CreateMask", "UpdateMask", "Compare", "Compares")
 
 
 class MaskWidth(Rule):
+    """A mask made for wide lanes enables only some of the narrow lanes of an op."""
+
     def __init__(self, run: Run) -> None:
         super().__init__(run)
         self._made = {op: _made_step(op) for op in run.flow.ops if op.instruction.name in _MAKERS}
@@ -45,11 +47,7 @@ class MaskWidth(Rule):
         made, maker = mask.mask_width
         bits = mask.parts[0]
         skipped = (np.repeat(bits[::made], made) & ~bits)[::step]
-        # Lanes that are zero in every source are the gaps of an unpacking load or a narrowing cast.
-        sources = [datum.parts[0] for datum in event.of_kind(Kind.REG) if len(datum.parts[0]) == len(skipped)]
-        if sources and Effect.STORE not in event.op.variant.effects:
-            skipped = skipped & np.any([bits_of(source) for source in sources], axis=0)
-        if not skipped.any():
+        if not skipped.any() or (Effect.STORE not in event.op.variant.effects and _are_gaps(event, skipped)):
             return
         name = named(event.op.operand("mask"), "the mask")
         message = f"{name} is for {8 * made}-bit lanes, so it skips some of these {8 * step}-bit lanes"
@@ -64,6 +62,45 @@ class MaskWidth(Rule):
         mask = event.input("mask")
         operands = [part for datum in event.inputs for part in ([wider] if datum is mask else datum.parts)]
         return self.run.marks.rerun(event, operands)[0]
+
+
+class NarrowCount(Rule):
+    """The other way round: an UpdateMask for narrow lanes turns its count into too few wide ones."""
+
+    def watches(self, op: Op) -> bool:
+        flow, step = self.run.flow, mask_step(op)
+        if step is None or Effect.STORE not in op.variant.effects or not _obeys_mask(op):
+            return False
+        maker = flow.source(op.operand("mask"))
+        if maker is None or maker.instruction.key != "UpdateMask" or not _made_step(maker) < step < 8:
+            return False
+        fits = any(mask_step(reader) == _made_step(maker) for reader in flow.readers(maker.results[0]))
+        return not fits and not _is_scaled(flow, maker.operands[0])
+
+    def visit(self, event: Event) -> None:
+        maker = self.run.flow.source(event.op.operand("mask"))
+        if maker and event.active.any() and not event.active.all():
+            made, used = 8 * _made_step(maker), 8 * MASK_BITS // len(event.active)
+            message = f"the mask counts {made}-bit lanes, so it enables too few of these {used}-bit lanes"
+            problem = Problem(
+                "mask-width", message, f"use a {used}-bit type in `UpdateMask`", [(maker.span, "made here")]
+            )
+            self.run.report(problem, event, np.flatnonzero(~event.active))
+
+
+def _is_scaled(flow: Flow, count: Value) -> bool:
+    """Whether a count is a product, and so may already allow for the width."""
+
+    def earlier(value: Value) -> list[Value]:
+        return op.operands if (op := flow.source(value)) else flow.originals[value]
+
+    return any(op.instruction.key in ("mul", "shl") for value in reach([count], earlier) if (op := flow.source(value)))
+
+
+def _are_gaps(event: Event, skipped: Array) -> bool:
+    """Whether the sources hold data, but none in these lanes, as after an unpacking load or a narrowing cast."""
+    sources = [bits_of(datum.parts[0]) for datum in event.of_kind(Kind.REG) if len(datum.parts[0]) == len(skipped)]
+    return any(source.any() for source in sources) and not any(source[skipped].any() for source in sources)
 
 
 def _obeys_mask(op: Op) -> bool:

@@ -12,14 +12,20 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from vfruntime.analysis.barriers import SCALARS, STORES, access_class, describe_race, ordered_pairs, verb
+from vfruntime.analysis.barriers import (
+    SCALARS,
+    STORES,
+    access_class,
+    describe_race,
+    ordered_pairs,
+    share_register,
+    verb,
+)
 from vfruntime.analysis.findings import describe_place
-from vfruntime.analysis.follower import Event
+from vfruntime.analysis.follower import Event, changeable_arrays
 from vfruntime.analysis.rule import Problem, Rule, Run
-from vfruntime.analysis.static import share_register
 from vfruntime.enums import MemType
 from vfruntime.ir.graph import Op
-from vfruntime.machine import written_arrays
 from vfruntime.numpy_memory import Array, Transfer
 from vfruntime.types import Kind
 
@@ -51,13 +57,8 @@ class Ordering(Rule):
         super().__init__(run)
         self.foreseen = foreseen
         self.overwritten: Overwrites = defaultdict(list)
-        arrays = run.arguments.arrays
-        written = [arrays[buffer] for buffer in written_arrays(run.flow.graph)]
-        self._bases = {
-            buffer: array.ctypes.data
-            for buffer, array in enumerate(arrays)
-            if any(np.may_share_memory(array, other) for other in written)
-        }
+        changeable = changeable_arrays(run.flow.graph, run.arguments)
+        self._bases = {buffer: run.arguments.arrays[buffer].ctypes.data for buffer in changeable}
         self._kinds = {op: kind for op in run.flow.ops if (kind := access_class(op))}
         self._pairs = {op: pairs for op in run.flow.ops if (pairs := ordered_pairs(op))}
         self._issued: dict[MemType, int] = defaultdict(int)  # the accesses of a class so far, and all before them
