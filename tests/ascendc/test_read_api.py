@@ -104,8 +104,8 @@ def test_the_c_api(run):
 
 def test_a_function_of_the_file_may_share_an_ops_name():
     module = imported("""
-        __simd_callee__ void Abs(Reg::RegTensor<float>& x) { auto m = Reg::CreateMask<float>(); Abs(x, x, m); }
-        __simd_vf__ void f(__ubuf__ float* p) { Reg::RegTensor<float> x; Reg::Load(x, p); Abs(x); Reg::Store(p, x); }""")
+        __simd_callee__ void Abs(Reg::RegTensor<float>& x) { auto m = CreateMask<float>(); Abs(x, x, m); }
+        __simd_vf__ void f(__ubuf__ float* p) { RegTensor<float> x; Reg::Load(x, p); Abs(x); Reg::Store(p, x); }""")
     data = -RAMP
     module.f.interpret(data)
     assert data.tolist() == RAMP.tolist()

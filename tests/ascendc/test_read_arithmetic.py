@@ -116,8 +116,9 @@ def test_assignment_converts_to_the_declared_type():
         bool flag = n; out[3] = flag + flag;
         uint16_t down = 0; down--; out[4] = down;
         int third = -n; third /= 7; out[5] = third;
+        third *= 0.25f; out[6] = third;
     """
-    assert scalars(body, 300, parameters="int n")[:6] == [38, 0xFFFFFFFF, 2, 2, 65535, -42]
+    assert scalars(body, 300, parameters="int n")[:7] == [38, 0xFFFFFFFF, 2, 2, 65535, -42, -10]
 
 
 def test_brackets_are_a_cast_only_around_a_type():

@@ -35,9 +35,22 @@ def test_macros():
         out[0] = SUM * 3; out[1] = TWICE(SUM); out[2] = PICK(MAX, 4, TWICE(1)); out[3] = CALL(4); out[4] = N;
         #undef N
         #define N 2
-        out[5] = N;
+        out[5] = N; out[6] = GONE;
+        #undef GONE
+        out[7] = GONE;
     """
-    assert scalars(body, before=before)[:6] == [7, 6, 4, 8, 1, 2]
+    before += "constexpr int GONE = 4;\n#define GONE 3"
+    assert scalars(body, before=before) == [7, 6, 4, 8, 1, 2, 3, 4]
+
+
+def test_a_name_means_the_nearest_declaration_before_it():
+    code = """constexpr int N = 1, M = 1;
+        namespace inner {
+        constexpr int M = 20;
+        __simd_vf__ void f(__ubuf__ int* p) { p[0] = N + M + ::M; }
+        constexpr int N = 300;
+        }"""
+    assert stored(imported(code)) == 22
 
 
 @pytest.mark.parametrize(("defines", "expected"), [({}, 3), ({"CASE": "1"}, 1), ({"CASE": "7", "FAST": "1"}, 2)])

@@ -77,7 +77,8 @@ def test_a_register_passed_by_value_is_a_copy(run):
         using namespace AscendC::Reg;
         __simd_callee__ void AddSquare(RegTensor<float>& sum, RegTensor<float> x, MaskReg& m) {
             Mul(sum, x, x, m);
-            Add(sum, sum, x, m);
+            Add(x, sum, x, m);
+            sum = x;
         }
         __simd_vf__ void f(__ubuf__ float* p) {
             RegTensor<float> x; MaskReg m = CreateMask<float>();
@@ -184,7 +185,8 @@ __aicore__ inline void Op<T, unused>::Compute(LocalTensor<T> tensor, uint32_t co
         }
     }
     for (int row = 0; row < 2; row++) {
-        __VEC_SCOPE__ { { int count = 5; data[row] = count; } data[2] = count; }
+        auto last = ignored + 1;
+        __VEC_SCOPE__ { { int count = 5; data[row] = count; } data[last] = count; }
     }
 }
 """
@@ -200,5 +202,5 @@ def test_the_free_variables_of_a_vector_scope_become_parameters(run):
 
 def test_each_vector_scope_is_a_kernel():
     data = np.zeros(3, np.int32)
-    imported(SCOPES).Compute_2.interpret(8, data, 1)
+    imported(SCOPES).Compute_2.interpret(8, data, 1, 2)
     assert data.tolist() == [0, 5, 8]

@@ -86,20 +86,18 @@ def pinned(value: Value) -> Value:
 
 
 def assignable(value: Value, target: Scalar) -> Value:
-    """`value` for a place declared as `target`, which converts typed values but wants literals to fit."""
+    """`value` for a place declared as `target`, which converts by itself but drops no fraction and wraps no literal."""
     if isinstance(value.type, Enumeration) or target == BOOL:
         return cast(value, target)
     source = scalar_type(value)
     if value.held is not None:
-        return value
-    if source.is_integer and (target.is_float or fits(value.bounds, target if target.is_integer else _SMALLEST)):
+        may_drop_fraction = not (value.held.is_integer or target.is_float)
+        return cast(value, target) if may_drop_fraction else value
+    if source.is_integer and (target.is_float or fits(value.bounds, target if target.is_integer else BOOL)):
         return value
     if source.is_float and target.is_float:
         return value if target == FLOAT32 else exact(value)
     return cast(value, target)
-
-
-_SMALLEST = Scalar("bool_")
 
 
 def bitcast(value: Value, target: Scalar) -> Value:

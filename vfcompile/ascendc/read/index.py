@@ -129,13 +129,15 @@ class Index:
             self.read(file)
         return self._declarations.get(name, [])
 
-    def visible(self, name: str, path: Namespace, within: Namespace, usings: list[Namespace]) -> list[Declaration]:
-        """What `path::name` means inside the namespace `within`: the innermost declarations win."""
+    def visible(
+        self, name: str, path: Namespace, use: Node, within: Namespace, usings: list[Namespace]
+    ) -> list[Declaration]:
+        """What `path::name` means at `use`, inside the namespace `within`: the innermost declarations win."""
         if path[:1] == ("",):
             path, within = path[1:], ()
         if path and path[0] in self.aliases:
             path = self.aliases[path[0]] + path[1:]
-        candidates = [entry for entry in self.named(name) if not owner_of(entry[1])]
+        candidates = [entry for entry in self.named(name) if not owner_of(entry[1]) and self._precedes(entry[1], use)]
         for depth in range(len(within), -1, -1):
             here = within[:depth]
             opened = [target for place, target in self._usings if place == here] + usings
@@ -144,6 +146,13 @@ class Index:
             if found := [declaration for place, declaration in candidates if place in places]:
                 return found
         return []
+
+    def _precedes(self, declaration: Declaration, use: Node) -> bool:
+        """Functions and structs count wherever they stand, since they may be declared before they are defined."""
+        node = declaration.node
+        if declaration.is_function or node.type in RECORDS or node.start_byte <= use.start_byte:
+            return True
+        return self.source_of(node) is not self.source_of(use)
 
     def _add(self, container: Node, namespace: Namespace) -> None:
         for node in container.named_children:

@@ -131,6 +131,8 @@ def register_count(trait: Value) -> Value:
 
 
 def _register(dtype: Entity, trait: Entity | None = None) -> Register:
+    if dtype == DOUBLE:
+        raise Untranslatable("the vector unit has no double")
     if isinstance(trait, Value):
         return Register(element(dtype), trait.within(Binding.ATOM))
     return Register(element(dtype))
@@ -234,7 +236,7 @@ def _helper(name: str, scope: Scope) -> Entity | None:
     if name in ("min", "max"):
         return api.function(name, 2, functools.partial(_extreme, name))
     if name in re.findall(r"_t (\w+)\(", PRELUDE):
-        found = scope.reader.index.visible(name, ("__toolkit",), (), [])
+        found = [one for place, one in scope.reader.index.named(name) if place == ("__toolkit",)]
         return calls.overloads(found, Name(name), scope.reader.scope_at(found[0].node), scope)
     if name == "ToFloat":
         return api.function(name, 1, lambda value: arithmetic.cast(value, FLOAT32))

@@ -9,6 +9,7 @@ from .index import RECORDS, Declaration, declared, namespace_of, path_of
 from .literals import read_number
 from .model import (
     AUTO,
+    DOUBLE,
     STRING,
     Array,
     Callables,
@@ -97,8 +98,8 @@ def declared_type(node: Node, declarator: Declarator, scope: Scope) -> Type:
 def derived(base: Type, declarator: Declarator, scope: Scope) -> Type:
     """`base` with the stars and the square brackets of a declarator."""
     if declarator.pointers and base not in (AUTO, STRING):
-        if declarator.pointers > 1 or not isinstance(base, Scalar):
-            raise Untranslatable(f"a kernel has pointers to numbers only, not to {base.text}")
+        if declarator.pointers > 1 or not isinstance(base, Scalar) or base == DOUBLE:
+            raise Untranslatable(f"a kernel has no pointers to {base.text}{'*' * (declarator.pointers - 1)}")
         base = Pointer(base)
     for size in declarator.sizes:
         length = None if size is None else constants.compile_time(size, scope).constant
@@ -144,11 +145,13 @@ def _in_namespace(path: tuple[str, ...], name: Name, node: Node, scope: Scope) -
     if built_in is not None and path[-1:] in (("Reg",), ("MicroAPI",)):
         return built_in
     usings = [target for level in scope.chain() for target in level.usings]
-    found = index.visible(name.text, path, scope.namespace, usings)
+    found = index.visible(name.text, path, node, scope.namespace, usings)
     if built_in is not None:
         found = [one for one in found if not _is_the_vendors(one, scope)]
     if not found:
         return built_in
+    if len({namespace_of(one.node) for one in found if one.node.type == "declaration"}) > 1:
+        raise Untranslatable(f"`{name.text}` is in several namespaces that are in use; qualify it")
     own = from_declarations(found, name, scope.reader.scope_at(found[0].node), scope)
     return api.either(own, built_in) if isinstance(own, Callables) and isinstance(built_in, Callables) else own
 

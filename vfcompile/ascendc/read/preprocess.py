@@ -9,7 +9,7 @@ from __future__ import annotations
 import bisect
 import functools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -136,13 +136,17 @@ class Preprocessor:
 
     def expand(self, file: File) -> tuple[str, dict[str, str]]:
         """The file's text, and the macros that stay in it as names because they are plain numbers."""
-        numbers: dict[str, str] = {}
+        meanings: dict[str, set[Macro | None]] = {}
+        for moment, run in file.runs:
+            for name in self._history.keys() & re.findall(r"\w+", run):
+                meanings.setdefault(name, set()).add(self._macro(name, moment))
+        steady = {name: found.pop() for name, found in meanings.items() if len(found) == 1}
+        numbers = {name: macro.body for name, macro in steady.items() if macro and _is_number(macro)}
         self._expansions = 0
         try:
-            runs = [self._expand(run, moment, frozenset(), numbers) for moment, run in file.runs]
+            return "".join(self._expand(run, moment, kept=numbers) for moment, run in file.runs), numbers
         except Untranslatable as failure:
             raise SourceError(file.path, 0, failure.reason) from None
-        return "".join(runs), numbers
 
     def _obey(self, word: str, rest: str, stack: list[_Conditional], file: File, line: int) -> None:
         if word in ("elif", "else", "endif") and not stack:
@@ -205,23 +209,22 @@ class Preprocessor:
 
         test = re.sub(r"\bdefined\b\s*(?:\(\s*(\w+)\s*\)|(\w+))", is_defined, test)
         self._expansions = 0
-        test = self._expand(test, self._moment, frozenset(), None)
+        test = self._expand(test, self._moment)
         return _is_true(re.sub(r"\b(?!true\b|and\b|or\b|not\b)[A-Za-z_]\w*", "0", test))
 
-    def _expand(self, code: str, moment: int, hidden: frozenset[str], numbers: dict[str, str] | None) -> str:
-        tokens = _TOKEN.findall(code)
-        if self._history.keys().isdisjoint(tokens):
+    def _expand(self, code: str, moment: int, hidden: frozenset[str] = frozenset(), kept: Container[str] = ()) -> str:
+        if self._history.keys().isdisjoint(re.findall(r"\w+", code)):
             return code
         output: list[str] = []
-        pending = tokens[::-1]
+        pending = _TOKEN.findall(code)[::-1]
         while pending:
             token = pending.pop()
-            macro = None if token in hidden else self._macro(token, moment)
-            if macro is None or not _is_use(macro, pending) or _stays(token, macro, numbers):
+            macro = None if token in hidden or token in kept else self._macro(token, moment)
+            if macro is None or not _is_use(macro, pending):
                 output.append(token)
                 continue
             body, newlines = self._body(token, macro, pending, moment, hidden)
-            *head, last = "", *_TOKEN.findall(self._expand(body, moment, hidden | {token}, numbers).rstrip())
+            *head, last = "", *_TOKEN.findall(self._expand(body, moment, hidden | {token}).rstrip())
             # The last word may be a macro whose arguments follow in the text around.
             following = self._macro(last, moment)
             rescans = last != token and following is not None and following.parameters is not None
@@ -240,7 +243,7 @@ class Preprocessor:
             return macro.body, 0
         arguments = _arguments(name, pending)
         plain = [_one_line(argument).replace("\n", " ").strip() for argument in arguments]
-        expanded = [self._expand(argument, moment, hidden, None) for argument in plain]
+        expanded = [self._expand(argument, moment, hidden) for argument in plain]
         return _substitute(macro, plain, expanded), "".join(arguments).count("\n")
 
 
@@ -262,10 +265,8 @@ def _one_line(directive: str) -> str:
     return re.sub(rf"({STRING})|{COMMENT}", lambda match: match[1] or " ", directive.replace("\\\n", ""))
 
 
-def _stays(name: str, macro: Macro, numbers: dict[str, str] | None) -> bool:
-    if numbers is None or macro.parameters is not None or not _NUMBER.fullmatch(macro.body):
-        return False
-    return numbers.setdefault(name, macro.body) == macro.body
+def _is_number(macro: Macro) -> bool:
+    return macro.parameters is None and _NUMBER.fullmatch(macro.body) is not None
 
 
 def _is_use(macro: Macro, pending: list[str]) -> bool:

@@ -111,8 +111,9 @@ class Scope:
     def local_name(self, name: str, kind: Hashable) -> str:
         """`name` if it is free, or if its last holder was of the same `kind` and has gone out of scope."""
         taken = self.function.locals
-        live = self.reader.module.names.union(*(scope.live for scope in self.chain()))
-        chosen = next(one for one in spellings(name) if one not in live and taken.get(one, kind) == kind)
+        live = [self.reader.module.names, *(scope.live for scope in self.chain())]
+        free = (one for one in spellings(name) if not any(one in names for names in live))
+        chosen = next(one for one in free if taken.get(one, kind) == kind)
         taken[chosen] = kind
         self.live.add(chosen)
         return chosen

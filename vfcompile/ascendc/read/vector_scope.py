@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from tree_sitter import Node
@@ -31,7 +32,10 @@ def translate(block: Node, function: Declaration, reader: Reader) -> str:
         for node in [*syntax.parameters(function.node), *_statements_before(block, function.node)]:
             scope = captures.after(node, scope)
         body = statements.block(field(block, "consequence"), scope, statements.Flow(jump=""))
-        signature.parameters = [group for _, group in sorted(captures.parameters, key=lambda entry: entry[0])]
+        # Working out an `auto` can touch variables that the block itself does not use.
+        words = set(re.findall(r"\w+", re.sub("#.*", "", "\n".join(captures.lines + body))))
+        groups = [group for _, group in sorted(captures.parameters, key=lambda entry: entry[0])]
+        signature.parameters = [[one for one in group if one.value.text in words] for group in groups]
         head = [*syntax.leading_comments(function.node), *syntax.leading_comments(block), functions.KERNEL]
         functions.define(function.name, head, signature, captures.lines + body, set(), scope)
         return signature.name
@@ -121,4 +125,4 @@ def _is_compile_time(declaration: Declaration) -> bool:
     value = declaration.declarator.value
     if value is None or declaration.declarator.pointers or not constants.is_constant(declaration.node):
         return False
-    return all(node.type != "identifier" for node in syntax.walk(value))
+    return all(node.type not in ("identifier", "this") for node in syntax.walk(value))
