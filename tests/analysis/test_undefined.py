@@ -122,3 +122,19 @@ def test_check_reports_what_a_plain_call_faults_on(run):
         run(unrolled, ints(128), ints(100), 128)
     (found,) = unrolled.check(ints(128), ints(100), 128).findings
     assert (found.code, found.line) == (fault.value.code, fault.value.line)
+
+
+@simd_vf
+def by_halves(wide: UBuf[vf.uint64], low: UBuf[uint32], both: Const[bool]):
+    pair, every = RegTensor[vf.uint64, vf.RegTraitNumTwo](), CreateMask[uint32]()
+    vf.Duplicate(pair.reg[0], 1)
+    StoreAlign(low, pair.reg[0], every)
+    if both:
+        vf.Duplicate(pair.reg[1], 2)
+    StoreAlign(wide, pair, every)
+
+
+def test_a_pair_is_defined_half_by_half(only):
+    arrays = ints(64, np.uint64), ints(64, np.uint32)
+    only(by_halves.check(*arrays, False), "undefined-lanes", "error", "(wide, pair")
+    assert not by_halves.check(*arrays, True).findings

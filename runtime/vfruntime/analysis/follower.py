@@ -23,6 +23,7 @@ class Datum:
     """One value of one run. Each field but `parts` belongs to the module that its comment names."""
 
     marks: Array | None = None  # marks: a label for each lane that is undefined or suspect
+    planes: list[Array | None] | None = None  # marks: those of each half of a pair that was written by halves
     after = 0  # ordering: a bit for each access that must be over before this exists
     exact: tuple[int, Event] | None = None  # wraps: what a scalar would be had that event not wrapped
     mask_width: tuple[int, Op] | None = None  # masks: the bits for each lane, and the op that chose them

@@ -79,6 +79,9 @@ class Marks:
         return sinks
 
     def _mark_results(self, event: Event) -> list[tuple[Sink, Array]]:
+        if event.op.instruction.name == "plane":
+            _mark_planes(event)
+            return []
         given, label = [datum.marks for datum in event.inputs], UNDEFINED + len(self.undefined)
         results, sinks = run_shadow(self.memory, self.settings, event, given, label)
         for datum, marks in zip((datum for datum in event.outputs if datum.is_vector), results, strict=True):
@@ -112,6 +115,17 @@ class Marks:
         self.memory.failures.clear()
         first = (part for datum in event.outputs for part in datum.parts)
         return [bits_of(a) != bits_of(b) for a, b in zip(first, again, strict=True)]
+
+
+def _mark_planes(event: Event) -> None:
+    """A shadow has one mark for a whole lane of a pair, and so would never see its two halves become defined."""
+    (pair, *written), (result,), index = event.inputs, event.outputs, event.op.attrs["index"]
+    planes = list(pair.planes or [pair.marks] * 2)
+    if written:
+        planes[index] = written[0].marks
+        result.planes = planes
+    marked = [marks for marks in (planes if written else [planes[index]]) if marks is not None]
+    result.marks = np.maximum.reduce(marked) if marked else None
 
 
 def run_shadow(
