@@ -87,8 +87,10 @@ class CallTable:
     def default(self, word: int, bits: int) -> None:
         self._row(Check.DEFAULT, (0, 0), None, word, bits)
 
-    def guard(self, owner: object, name: str, value: object, *, item: bool) -> None:
-        operands = map(self._address, (owner, sys.intern(name), value))
+    def guard(self, owner: Any, name: str, value: object, *, item: bool) -> None:
+        # An item is found by the identity of its key, which need not be the interned string: `import *` makes others.
+        key = next((key for key in list(owner) if key == name), name) if item else sys.intern(name)
+        operands = map(self._address, (owner, key, value))
         self._row(Check.ITEM if item else Check.ATTRIBUTE, (0, 0), None, 0, *operands)
 
     def function(

@@ -96,7 +96,7 @@ class Heat(IntEnum):
 
 
 class Branch:
-    """A RARE branch has only its first arm. In a TAIL branch, an `assume` that fails leaves the first for the second."""
+    """A RARE branch has only its first arm. In a TAIL branch, a failed `assume` leaves the first for the second."""
 
     __slots__ = ("condition", "arms", "joins", "heat", "position", "end")
 
