@@ -79,7 +79,8 @@ class CallTable:
             return bits
 
         memo: list[Any] = [(example, convert(example)), ask]
-        self._row(Check.FLOAT32 if float32 else Check.REMEMBERED, place, type(example), word, self._address(memo))
+        plain = float32 and type(example) in (float, np.float32, np.float64)  # a subclass may have its own __float__
+        self._row(Check.FLOAT32 if plain else Check.REMEMBERED, place, type(example), word, self._address(memo))
 
     def struct(self, position: int, example: tuple[Any, ...]) -> None:
         self._row(Check.TUPLE, (position, WHOLE), type(example), 0, len(example))

@@ -10,7 +10,8 @@ EVENT_WORDS = 4 + MAX_NESTING  # site, buffer, offset, value, then each loop's i
 EVENT_COUNT = 0
 BUDGET = 1  # work left before the next look for Ctrl-C
 CORE = 2  # the address of the thread's core registers
-INDICES = 3
+THREAD = 3  # Python's thread state while the GIL is released, and otherwise 0
+INDICES = 4
 EVENTS = INDICES + MAX_NESTING
 INPUTS = EVENTS + MOST_EVENTS * EVENT_WORDS  # each array's address and size in bytes, then the scalars
 

@@ -24,8 +24,6 @@ _ARRAY = f"""
   %size = load i64, ptr %size.at"""
 
 SOURCE = f"""
-declare i32 @PyGILState_Ensure()
-declare void @PyGILState_Release(i32)
 declare ptr @PyEval_SaveThread()
 declare void @PyEval_RestoreThread(ptr)
 declare i32 @PyErr_CheckSignals()
@@ -63,15 +61,21 @@ done:
   ret void
 }}
 
-; Lets other threads run and signal handlers raise, whether or not this thread holds the GIL.
+; Lets signal handlers raise. A call that gets here is a long one, so it goes on without the GIL even if it had it.
 define i1 @vf_keep_going(ptr %frame) nounwind {{
   %budget = getelementptr i64, ptr %frame, i64 {frame.BUDGET}
   store i64 {frame.FULL_BUDGET}, ptr %budget
-  %held = call i32 @PyGILState_Ensure()
-  %thread = call ptr @PyEval_SaveThread()
+  %thread.at = getelementptr i64, ptr %frame, i64 {frame.THREAD}
+  %thread = load ptr, ptr %thread.at
+  %holding = icmp eq ptr %thread, null
+  br i1 %holding, label %look, label %acquire
+acquire:
   call void @PyEval_RestoreThread(ptr %thread)
+  br label %look
+look:
   %raised = call i32 @PyErr_CheckSignals()
-  call void @PyGILState_Release(i32 %held)
+  %released = call ptr @PyEval_SaveThread()
+  store ptr %released, ptr %thread.at
   %fine = icmp eq i32 %raised, 0
   ret i1 %fine
 }}

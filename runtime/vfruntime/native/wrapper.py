@@ -291,17 +291,22 @@ core.give:
   br label %run
 run:
   %brief = icmp ult i64 %total, {RELEASE_GIL_FROM}
-  br i1 %brief, label %run.holding, label %run.released
-run.holding:
-  %status.holding = call i32 %kernel(ptr %frame)
-  br label %ran
-run.released:
-  %thread = call ptr @PyEval_SaveThread()
-  %status.released = call i32 %kernel(ptr %frame)
+  br i1 %brief, label %run.kernel, label %run.release
+run.release:
+  %released = call ptr @PyEval_SaveThread()
+  br label %run.kernel
+run.kernel:
+  %thread.before = phi ptr [null, %run], [%released, %run.release]
+  %thread.at = getelementptr i64, ptr %frame, i64 {frame.THREAD}
+  store ptr %thread.before, ptr %thread.at
+  %status = call i32 %kernel(ptr %frame)
+  %thread = load ptr, ptr %thread.at
+  %holding = icmp eq ptr %thread, null
+  br i1 %holding, label %ran, label %run.acquire
+run.acquire:
   call void @PyEval_RestoreThread(ptr %thread)
   br label %ran
 ran:
-  %status = phi i32 [%status.holding, %run.holding], [%status.released, %run.released]
   %events = load i64, ptr %frame
   %finished = icmp eq i32 %status, {frame.FINISHED}
   %uneventful = icmp eq i64 %events, 0
