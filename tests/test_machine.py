@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from tests.ir.graphs import COPY, graph_of
+from vfcompile import compare
 from vfruntime import ArgumentError
 from vfruntime.dtypes import half
 from vfruntime.enums import SpecialPurposeReg
@@ -50,6 +51,11 @@ class Differentiable(Tensor):
     requires_grad = True
 
 
+class Negated(Tensor):
+    def is_neg(self):
+        return True
+
+
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [
@@ -57,6 +63,7 @@ class Differentiable(Tensor):
         (np.zeros((4, 2), np.int32).T, "transposed"),
         (np.zeros(8, ">i4"), "byte-swapped"),
         (np.ma.zeros(8, np.int32), "masked"),
+        (Negated(np.zeros(8, np.int32)), "resolve_neg"),
         ([0] * 8, "not list"),
         (np.int32(0), "not int32"),
         (np.zeros(8), "float64"),
@@ -92,6 +99,7 @@ def test_a_bfloat16_tensor_is_written_in_place(run, kind):
     bits = np.zeros(2, np.uint16)
     run(graph_of("%p: UBuf[bfloat16], %x: bfloat16", "store[T=bfloat16](%p, %x)"), kind(bits, code=4), 1.5)
     assert bits.tolist() == [0x3FC0, 0]
+    assert compare(kind(bits, code=4), [1.5, 0]) and not compare([1.5, 1], kind(bits, code=4))
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from vfruntime.arrays import from_dlpack
 from vfruntime.diagnostics import ArgumentError
 from vfruntime.dtypes import DType, as_dtype, complex32, fp8_e8m0
 
@@ -127,6 +128,8 @@ def round_to(values: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
 
 
 def _as_numbers(name: str, values: ArrayLike) -> NDArray[Any]:
+    if hasattr(values, "__dlpack__") and not isinstance(values, np.ndarray):
+        values = from_dlpack(name, values)  # `np.asarray` refuses bfloat16 and fp8 tensors
     try:
         array = np.asarray(values)
     except (TypeError, ValueError) as error:

@@ -155,14 +155,6 @@ def _value(dtype: DType, bits: int) -> float:
         return float(np.array(bits, f"u{dtype.size}").view(dtype.dtype).astype(np.float64))
 
 
-def _float_limits(dtype: DType) -> np.finfo[Any]:
-    if issubclass(dtype.dtype.type, np.floating):
-        return np.finfo(dtype.dtype)
-    import ml_dtypes  # slow to load, so left until one of its types is in use
-
-    return ml_dtypes.finfo(dtype.dtype)
-
-
 def _split(span: range, size: int) -> list[range]:
     return [span[start : start + size] for start in range(0, len(span), size)]
 
@@ -174,7 +166,7 @@ def _special_points(job: _Job, spans: list[range]) -> tuple[Point, ...]:
     if job.source.is_integer:
         values += [np.iinfo(job.source.dtype).min, np.iinfo(job.source.dtype).max]
     else:
-        info = _float_limits(job.source)
+        info = job.source.finfo
         values += [float(limit) for limit in (info.smallest_subnormal, info.smallest_normal, info.max)]
         values += [-0.0, float(info.min), math.inf, -math.inf, math.nan]
     patterns = np.array(values).astype(job.source.dtype).view(unsigned).tolist()
@@ -229,7 +221,7 @@ def _errors(dst: NDArray[Any], exact: NDArray[np.float64], dtype: DType) -> NDAr
     ulps -= exact
     np.abs(ulps, out=ulps)
     if not dtype.is_integer:
-        info = _float_limits(dtype)
+        info = dtype.finfo
         binade = (exact.view(np.uint64) & np.uint64(0x7FF << 52)).view(np.float64)
         ulps /= np.clip(binade, float(info.smallest_normal), 2.0 ** (info.maxexp - 1), out=binade)
         ulps *= 2.0**info.nmant

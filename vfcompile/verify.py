@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import threading
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -14,14 +12,12 @@ from vfruntime.analysis import Report, check
 from vfruntime.analysis.findings import DOUBTS, Finding
 from vfruntime.analysis.provenance import explain
 from vfruntime.arrays import as_array
-from vfruntime.diagnostics import ArgumentError, ExecutionError, HazardWarning
+from vfruntime.diagnostics import ArgumentError, ExecutionError
 from vfruntime.interpreter import interpret
 from vfruntime.ir.graph import Op
 from vfruntime.isa.spec import Effect
-from vfruntime.machine import Arguments, GetSpr, bind, core_preserved
+from vfruntime.machine import Arguments, GetSpr, bind, rehearsal
 from vfruntime.runnable import Runnable, parse_ir
-
-_warning_filters = threading.Lock()  # `catch_warnings` swaps a global list
 
 
 class Verification(NamedTuple):
@@ -105,7 +101,7 @@ class _Outcome(NamedTuple):
     @classmethod
     def of(cls, graph: Runnable, arguments: Arguments, *, native: bool) -> _Outcome:
         copy, fault = arguments.copy(), ""
-        with _warning_filters, core_preserved(), warnings.catch_warnings(action="ignore", category=HazardWarning):
+        with rehearsal():
             try:
                 if native:
                     _without_printing(graph).compiled.run(copy)

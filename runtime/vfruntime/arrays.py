@@ -17,6 +17,10 @@ _DLPACK_UINT = 1
 _DLPACK_TYPES = {(4, 16): bfloat16, (5, 32): complex32, (10, 8): fp8_e4m3fn, (12, 8): fp8_e5m2, (14, 8): fp8_e8m0}
 # Where each kind of capsule keeps the type code, which the bits follow.
 _DLPACK_TYPE_OFFSETS = {b"dltensor": 20, b"dltensor_versioned": 52}
+_capsule_name = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(("PyCapsule_GetName", ctypes.pythonapi))
+_capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
 
 
 def as_array(name: str, argument: object) -> Array:
@@ -27,7 +31,7 @@ def as_array(name: str, argument: object) -> Array:
             raise ArgumentError(f"`{name}` is a masked array, whose mask would be ignored: pass `.filled()` or `.data`")
         array = np.asarray(argument)
     elif hasattr(argument, "__dlpack__"):
-        array = _from_dlpack(name, argument)
+        array = from_dlpack(name, argument)
     else:
         raise ArgumentError(f"`{name}` must be an array, not {type(argument).__name__}: use np.array(..., dtype=...)")
     if not array.flags.c_contiguous:
@@ -40,7 +44,10 @@ def as_array(name: str, argument: object) -> Array:
     return array
 
 
-def _from_dlpack(name: str, tensor: Any) -> Array:
+def from_dlpack(name: str, tensor: Any) -> Array:
+    """Another library's CPU tensor as a NumPy array over the same memory."""
+    if hasattr(tensor, "is_neg") and tensor.is_neg():  # PyTorch exports the values without their pending sign
+        raise ArgumentError(f"`{name}` is a lazily negated view of its memory: pass `.resolve_neg()`")
     if getattr(tensor, "requires_grad", False):
         raise ArgumentError(f"`{name}` has requires_grad set, and a kernel is not differentiable: pass `.detach()`")
     export = _Export(tensor)
@@ -65,15 +72,11 @@ class _Export:
 
     def __dlpack__(self, /, **options: Any) -> Any:
         capsule = self.tensor.__dlpack__(**options)
-        get_name = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(("PyCapsule_GetName", ctypes.pythonapi))
-        get_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
-            ("PyCapsule_GetPointer", ctypes.pythonapi)
-        )
-        kind = get_name(capsule)
+        kind = _capsule_name(capsule)
         if kind not in _DLPACK_TYPE_OFFSETS:
             raise BufferError("it does not export a DLPack tensor")
         self.versioned = kind.endswith(b"versioned")
-        label = (ctypes.c_uint8 * 2).from_address(get_pointer(capsule, kind) + _DLPACK_TYPE_OFFSETS[kind])
+        label = (ctypes.c_uint8 * 2).from_address(_capsule_pointer(capsule, kind) + _DLPACK_TYPE_OFFSETS[kind])
         if dtype := _DLPACK_TYPES.get((label[0], label[1])):
             self.dtype, label[0] = dtype.dtype, _DLPACK_UINT
         return capsule

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import warnings
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from types import MappingProxyType
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -36,6 +38,7 @@ __all__ = [
     "execution_error",
     "in_order",
     "pointer_targets",
+    "rehearsal",
     "warn",
     "written_arrays",
 ]
@@ -203,6 +206,18 @@ def execution_error(
 
 
 _warned: dict[Any, Any] = {}  # lets the default filter show each warning once
+_rehearsing = ContextVar("rehearsing", default=False)  # `warnings.catch_warnings` would act on every thread
+
+
+@contextmanager
+def rehearsal() -> Iterator[None]:
+    """Runs inside give no warnings, and leave this thread's core as it was."""
+    token = _rehearsing.set(True)
+    try:
+        with core_preserved():
+            yield
+    finally:
+        _rehearsing.reset(token)
 
 
 def warn(
@@ -216,6 +231,6 @@ def warn(
     value: int,
 ) -> None:
     """Give a HazardWarning at the kernel's line, unless a comment there silences its code."""
-    if not span.silences(fault.code):
+    if not _rehearsing.get() and not span.silences(fault.code):
         diagnostic = describe(graph, sizes, fault, span, iteration, buffer, offset, value)
         warnings.warn_explicit(diagnostic.draw(fault.code), HazardWarning, span.file, span.line, registry=_warned)

@@ -69,7 +69,7 @@ def five_deep(dst: UBuf[int32], n: uint16):
 def test_loops_that_are_no_hardware_loops(only):
     assert "branches" in only(branching.check(ints(), 4), "software-loop", "note", "for i").message
     assert "steps of 1" in only(stepped.check(ints(), 64), "software-loop", "note", "for i").message
-    assert "4 deep" in only(five_deep.check(ints(), 1), "software-loop", "note", "for e").message
+    assert "4 deep" in only(five_deep.check(ints(), 1), "software-loop", "note", "for _a").message
 
 
 def test_a_loop_of_more_trips_than_uint16_holds(monkeypatch):

@@ -132,8 +132,9 @@ def test_ar_is_left_alone_when_a_bound_depends_on_it():
 def test_addressing_masks_and_scalar_choices_do_not_change_the_time():
     @simd_vf
     def indexed(dst: UBuf[float32], src: UBuf[float32], count: uint32):
+        stride = 64 if count > 0 else 0
         for i in range(50):
-            offset = i * 64 if count > 0 else 0
+            offset = i * stride
             StoreAlign(dst + offset, vf.Exp(LoadAlign(src + offset) * 2), UpdateMask[float32](count))
 
     @simd_vf

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, starmap
 
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
 from vfruntime.analysis.findings import Finding, finding
 from vfruntime.analysis.flow import Flow, named, reach
+from vfruntime.analysis.loops import Obstacle, software_loops
 from vfruntime.analysis.pressure import peak_pressure
 from vfruntime.dtypes import fp8_e8m0
 from vfruntime.enums import DivAlgo, MaskPattern, SqrtAlgo
-from vfruntime.ir.graph import For, Graph, If, Op, Value
+from vfruntime.ir.graph import For, Graph, Op, Value
 from vfruntime.isa.spec import Access
 from vfruntime.lanes import BLOCK_BYTES
 from vfruntime.machine import Arguments
@@ -21,16 +22,13 @@ from vfruntime.types import REGISTER_BYTES, Kind
 
 UB_BYTES = 248 * 1024
 _STACK_BYTES = 6 * 1024
-_HARDWARE_LOOP_LEVELS = 4
 _REGISTER_FILES = {Kind.REG: ("vector", 32, REGISTER_BYTES), Kind.MASK: ("mask", 8, BLOCK_BYTES)}
 
 
 def advise(flow: Flow, arguments: Arguments) -> Iterator[Finding]:
     yield from _spills(flow.graph)
     yield from _placement(flow.graph, arguments)
-    for loop in flow.loops:
-        if reason := _why_software(flow, loop):
-            yield software_loop(loop, *reason)
+    yield from starmap(software_loop, software_loops(flow).items())
     for op in flow.ops:
         for rule in (_lost_update, _address_register, _ignored_option, _short_pattern, _clobbered_source):
             yield from rule(flow, op)
@@ -71,19 +69,8 @@ def _owner(array: object) -> object:
     return array
 
 
-def software_loop(loop: For, reason: str, hint: str) -> Finding:
-    return finding("software-loop", f"this is no hardware loop, because {reason}", loop.span, hint)
-
-
-def _why_software(flow: Flow, loop: For) -> tuple[str, str] | None:
-    if len(flow.loops_around(loop)) == _HARDWARE_LOOP_LEVELS:
-        return f"loops nest more than {_HARDWARE_LOOP_LEVELS} deep here", "merge two loops, or use `vf.static_range`"
-    if branch := next((node for node in loop.body.nodes if isinstance(node, If)), None):
-        return f"it branches at run time on line {branch.span.line}", "move the test out of the loop, or use a mask"
-    start, _, step = map(flow.constant, loop.bounds)
-    if (start, step) != (0, 1):
-        return "it does not count from 0 in steps of 1", "count the trips, and compute the index from them"
-    return None
+def software_loop(loop: For, obstacle: Obstacle) -> Finding:
+    return finding("software-loop", f"this is no hardware loop, because {obstacle.reason}", loop.span, obstacle.hint)
 
 
 def _lost_update(flow: Flow, op: Op) -> Iterator[Finding]:

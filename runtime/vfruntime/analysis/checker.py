@@ -9,6 +9,7 @@ from vfruntime.analysis.advice import advise, software_loop
 from vfruntime.analysis.findings import CODES, Finding, Findings, Report, finding
 from vfruntime.analysis.flow import Flow
 from vfruntime.analysis.follower import Event, Exhausted, Follower
+from vfruntime.analysis.loops import HARDWARE_TRIPS, TOO_MANY_TRIPS
 from vfruntime.analysis.marks import Marks
 from vfruntime.analysis.rule import Rule, Run
 from vfruntime.analysis.rules.accumulators import ZeroedAccumulator
@@ -23,7 +24,6 @@ from vfruntime.analysis.rules.wraps import ScalarOverflow
 from vfruntime.analysis.static import static_hazards
 from vfruntime.diagnostics import ExecutionError
 from vfruntime.ir.graph import For, Graph
-from vfruntime.lanes import U16
 from vfruntime.machine import Arguments, bind
 
 _RULES: tuple[Callable[[Run], Rule], ...] = (
@@ -68,9 +68,8 @@ class _Checker(Follower):
         super().enter_loop(loop, indices)
         for bound in loop.bounds:
             self._overflow.used(self.datum(bound), loop.span)
-        if indices[U16.highest :]:
-            reason = f"it makes more than {U16.highest:,} trips"
-            self.run.findings.add(software_loop(loop, reason, "split it into two nested loops"))
+        if indices[HARDWARE_TRIPS:]:
+            self.run.findings.add(software_loop(loop, TOO_MANY_TRIPS))
 
     def conclude(self, ending: ExecutionError | Exhausted | None) -> Findings:
         findings = self.run.findings

@@ -115,10 +115,8 @@ def _stalls(profile: Profile, route: Route) -> Iterator[tuple[int, Bottleneck]]:
     if branches := profile.simulation.branches:
         saved = saving(block, device._replace(branch=0))
         message = f"branches and software loops, which cost {saved:,} cycles"
-        advice = (
-            "make hardware loops: replace each `if` in them with a mask or move it out, and keep within "
-            f"{device.hardware_loop_depth} levels and {device.hardware_loop_trips:,} iterations"
-        )
+        hints = {obstacle.hint: node.origin.span.line for node, obstacle in reversed(branches.items()) if obstacle}
+        advice = "; ".join(f"at line {line}, {hint}" for hint, line in hints.items()) or "use masks and Select"
         yield saved, Bottleneck("branch", message, _lines(branches), advice)
 
 

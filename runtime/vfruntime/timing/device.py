@@ -23,8 +23,6 @@ class Device(NamedTuple):
     clock_mhz: Annotated[int, Basis.DOCUMENTED] = 1650
     vector_registers: Annotated[int, Basis.DOCUMENTED] = 32
     mask_registers: Annotated[int, Basis.DOCUMENTED] = 8
-    hardware_loop_depth: Annotated[int, Basis.DOCUMENTED] = 4
-    hardware_loop_trips: Annotated[int, Basis.DOCUMENTED] = 65535
     # From the call to the first load, and from the last result to the return.
     start_up: Annotated[int, Basis.MEASURED] = 23
     drain: Annotated[int, Basis.MEASURED] = 12

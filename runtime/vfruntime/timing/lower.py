@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from vfruntime.analysis.barriers import access_class, ordered_pairs
+from vfruntime.analysis.flow import Flow
+from vfruntime.analysis.loops import software_loops
 from vfruntime.enums import MaskPattern
-from vfruntime.ir.graph import For, Graph, If, Op, Region, Value
+from vfruntime.ir.graph import For, If, Op, Region, Value
 from vfruntime.isa.spec import Access, Effect
 from vfruntime.timing.costs import costs
 from vfruntime.timing.program import (
@@ -27,12 +29,13 @@ from vfruntime.types import Kind
 _FILES = {Kind.REG: VECTOR, Kind.MASK: MASK, Kind.LOAD_STREAM: STATE, Kind.STORE_STREAM: STATE}
 
 
-def lower(graph: Graph) -> Block:
-    return tuple(_Lowering().region(graph.body))
+def lower(flow: Flow) -> Block:
+    return tuple(_Lowering(flow).region(flow.graph.body))
 
 
 class _Lowering:
-    def __init__(self) -> None:
+    def __init__(self, flow: Flow) -> None:
+        self._obstacles = software_loops(flow)
         self._registers: dict[Value, tuple[str, ...]] = {}
         self._all_lanes: set[Value] = set()
         self._numbers = count()
@@ -58,7 +61,7 @@ class _Lowering:
     def _loop(self, loop: For) -> Iterator[Node]:
         carried = self._define(loop.carried)
         yield Rename(carried, self._passed(loop.initial))
-        yield Loop(loop, self._block(loop.body, carried))
+        yield Loop(loop, self._block(loop.body, carried), self._obstacles.get(loop))
         for result, value in zip(loop.results, loop.carried, strict=True):
             self._registers[result] = self._registers[value]
 
@@ -112,7 +115,7 @@ class _Lowering:
 
 
 def _is_scalar_work(node: For | If) -> bool:
-    """Such as `a if c else b` on scalars, which a compiler does without a branch."""
+    """Such as `a if c else b` on scalars, which costs nothing unless it spoils a hardware loop."""
     ops = (op for region in node.regions for op in region.ops())
     has_work = any(costs(op.variant) or Effect.BARRIER in op.variant.effects for op in ops)
     return not has_work and not any(map(_width, node.results))

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
+from vfruntime.analysis.loops import Obstacle
 from vfruntime.ir.graph import For, If, Op
 from vfruntime.timing.device import Cost
 
@@ -50,11 +51,7 @@ class Rename:
 class Loop:
     origin: For
     body: Block
-
-    @property
-    def depth(self) -> int:
-        """1 for an innermost loop, and one more for each level of loops inside."""
-        return 1 + max((node.depth for node in children(self.body)), default=0)
+    obstacle: Obstacle | None  # to its being a hardware loop, whatever its trips
 
 
 @dataclass(eq=False, slots=True)

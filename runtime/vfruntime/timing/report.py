@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from os.path import basename
 from typing import NamedTuple
 
-from vfruntime.analysis.flow import Flow
 from vfruntime.diagnostics import Span
 from vfruntime.ir.graph import Graph
 from vfruntime.timing.device import Basis
@@ -65,7 +64,7 @@ def loop_costs(profile: Profile) -> Iterator[LoopCost]:
                 yield LoopCost(loop.origin.span.line, iterations, profile.loop_cycles(loop), bound, resource)
 
 
-def cautions(profile: Profile, flow: Flow, live: Counter[Kind]) -> Iterator[str]:
+def cautions(profile: Profile, live: Counter[Kind]) -> Iterator[str]:
     """Where the prediction rests on an assumption, or leaves a cost out."""
     device, ran = profile.device, profile.tally.runs
     for file, kind, limit in (
@@ -82,9 +81,9 @@ def cautions(profile: Profile, flow: Flow, live: Counter[Kind]) -> Iterator[str]
         yield f"the costs of {', '.join(names)} are assumed: nobody has published their latency on these types"
     if profile.simulation.branches:
         yield f"each branch, and each iteration of a software loop, is assumed to take {device.branch} cycles"
-    for loop in (node.origin for node in ran if isinstance(node, Loop)):
-        if [flow.constant(bound) for bound in loop.bounds[::2]] != [0, 1]:
-            yield f"the loop at line {loop.span.line} is timed as a hardware loop, which counts from 0 by 1"
+    for node, obstacle in profile.simulation.branches.items():
+        if obstacle:
+            yield f"the loop at line {node.origin.span.line} is no hardware loop, because {obstacle.reason}"
     if not profile.simulation.exact:
         yield "a long loop did not settle into an exact cycle, so its later iterations take its mean pace"
 

@@ -41,8 +41,9 @@ class Schedule:
 
     def __init__(self, graph: Graph, arguments: Arguments, device: Device, every_iteration: bool) -> None:
         self.device = device
-        self._graph, self._flow, self._virtual = graph, Flow(graph), lower(graph)
-        self._route = route = find_route(self._flow, self._virtual, arguments)
+        flow = Flow(graph)
+        self._graph, self._virtual = graph, lower(flow)
+        self._route = route = find_route(flow, self._virtual, arguments)
         self._block, names = allocate(self._virtual)
         # Values beyond the architectural registers would be spilled, so they must not starve renaming.
         spilled = max(names - device.vector_registers, 0)
@@ -102,7 +103,7 @@ class Schedule:
     @cached_property
     def notes(self) -> list[str]:
         """Where the prediction rests on assumed costs, or leaves spills out."""
-        return list(report.cautions(self._profile, self._flow, self._live))
+        return list(report.cautions(self._profile, self._live))
 
     @cached_property
     def events(self) -> list[Event]:

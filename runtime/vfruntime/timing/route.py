@@ -3,7 +3,6 @@
 The ops that decide them are copied into a probe: a graph that writes each decision to a log.
 """
 
-import warnings
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
 from itertools import groupby
@@ -12,12 +11,12 @@ from typing import Any
 import numpy as np
 
 from vfruntime.analysis.flow import Flow
-from vfruntime.diagnostics import Error, ExecutionError, HazardWarning
+from vfruntime.diagnostics import Error, ExecutionError
 from vfruntime.dtypes import int64
 from vfruntime.interpreter import interpret
 from vfruntime.ir.graph import For, Graph, If, Node, Op, Parameter, Region, Value
 from vfruntime.isa import TABLE
-from vfruntime.machine import Arguments, core_preserved, written_arrays
+from vfruntime.machine import Arguments, rehearsal, written_arrays
 from vfruntime.timing.program import Arm, Block, Branch, Loop, Route, Stretch, walk
 from vfruntime.timing.slicing import needed_by, repeats_itself
 from vfruntime.types import pointer_type
@@ -44,7 +43,7 @@ def _run(probe: Graph, arguments: Arguments, natively: bool) -> list[int]:
         arguments = arguments.copy()
     arguments = arguments._replace(arrays=(*arguments.arrays, log.view(np.uint8)))
     try:
-        with core_preserved(), warnings.catch_warnings(action="ignore", category=HazardWarning):
+        with rehearsal():
             if natively:
                 from vfruntime.native import Compiled
 

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from vfruntime.analysis.loops import HARDWARE_TRIPS, TOO_MANY_TRIPS, Obstacle
 from vfruntime.timing.device import Device
 from vfruntime.timing.pipeline import Flight, Pipeline
 from vfruntime.timing.program import (
@@ -17,8 +18,8 @@ from vfruntime.timing.program import (
     Rename,
     Route,
     Stretch,
+    children,
     follow,
-    walk,
 )
 
 # The timeline's usual width. The early loops of a call are simulated for twice as long, to fill it.
@@ -41,7 +42,7 @@ class Simulation(NamedTuple):
     cycles: int
     flights: list[Flight]
     skips: list[Skip]
-    branches: set[Branch | Loop]  # those that ran, software loops included
+    branches: dict[Branch | Loop, Obstacle | None]  # those that ran, and each software loop with its cause
     exact: bool  # whether stepping through every iteration is certain to give the same cycles
 
 
@@ -50,15 +51,6 @@ def simulate(block: Block, route: Route, device: Device, skip: bool = True) -> S
     driver.run(block, route, ())
     cycles = driver.pipeline.finish() + driver.skipped
     return Simulation(cycles, driver.pipeline.flights, driver.skips, driver.branches, driver.exact)
-
-
-def _is_software_loop(loop: Loop, trips: int, device: Device) -> bool:
-    """Whether the loop needs a compare and a branch for each iteration."""
-    return (
-        trips > device.hardware_loop_trips
-        or loop.depth > device.hardware_loop_depth
-        or any(isinstance(node, Branch) for node in walk(loop.body))
-    )
 
 
 class _Pace:
@@ -74,7 +66,7 @@ class _Driver:
     def __init__(self, pipeline: Pipeline, may_skip: bool) -> None:
         self.pipeline = pipeline
         self.skips: list[Skip] = []
-        self.branches: set[Branch | Loop] = set()
+        self.branches: dict[Branch | Loop, Obstacle | None] = {}
         self.skipped = 0
         self.exact = True
         self._may_skip = may_skip
@@ -103,13 +95,14 @@ class _Driver:
             else:
                 self._run_loop(node, stretches, iteration)
 
-    def _branch(self, node: Branch | Loop) -> None:
-        self.branches.add(node)
+    def _branch(self, node: Branch | Loop, obstacle: Obstacle | None = None) -> None:
+        self.branches[node] = obstacle
         self.pipeline.branch()
 
     def _run_loop(self, loop: Loop, stretches: tuple[Stretch, ...], outer: tuple[int, ...]) -> None:
-        software = _is_software_loop(loop, sum(stretch.trips for stretch in stretches), self.pipeline.device)
-        has_inner, first, pace = loop.depth > 1, loop not in self._paces, self._paces[loop]
+        too_long = sum(stretch.trips for stretch in stretches) > HARDWARE_TRIPS
+        obstacle = loop.obstacle or (TOO_MANY_TRIPS if too_long else None)
+        has_inner, first, pace = any(children(loop.body)), loop not in self._paces, self._paces[loop]
         self.pipeline.enter_loop()
         entered, index, owed = self._steps, 0, 0.0
         shown_until = self._clock + 2 * TIMELINE_CYCLES if self._steps < _PATIENCE * 4 and first else 0
@@ -124,8 +117,8 @@ class _Driver:
                     index, self.exact = end, False
                     break
                 self.run(loop.body, route, (*outer, index))
-                if software:
-                    self._branch(loop)
+                if obstacle:
+                    self._branch(loop, obstacle)
                 self.pipeline.loop_back(has_inner)
                 self._iterations += 1
                 index += 1
