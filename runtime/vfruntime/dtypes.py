@@ -51,6 +51,15 @@ class DType:
         return found
 
     @property
+    def finfo(self) -> np.finfo[Any]:
+        """The limits of a float type."""
+        if issubclass(self.dtype.type, np.floating):
+            return np.finfo(self.dtype)
+        import ml_dtypes
+
+        return ml_dtypes.finfo(self.dtype)
+
+    @property
     def is_integer(self) -> bool:
         return self.kind in ("int", "uint")
 

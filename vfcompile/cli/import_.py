@@ -39,6 +39,8 @@ def run(options: argparse.Namespace) -> int:
     translation = translate_file(options.file, options.includes, defines)
     for problem in translation.problems:
         print(f"error: {problem}", file=sys.stderr)
+    if translation.missing and any("with -I" in problem.reason for problem in translation.problems):
+        print(f"note: these headers were not found: {', '.join(translation.missing)}", file=sys.stderr)
     for line in translation.inactive:
         print(f"note: {options.file}:{line}: an #if leaves this vector function out; see -D", file=sys.stderr)
     if not translation.python:
@@ -48,5 +50,5 @@ def run(options: argparse.Namespace) -> int:
         write_files({output: translation.python})
         print(f"wrote {output}: {', '.join(kernel.name for kernel in translation.kernels) or 'only callees'}")
     else:
-        print(translation.python, end="")
+        sys.stdout.buffer.write(translation.python.encode())  # Python source is UTF-8 in every locale
     return int(bool(translation.problems))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -18,7 +19,7 @@ from .syntax import CALLEE, COMMENT, STRING, VECTOR_FUNCTION, VECTOR_SCOPE, Untr
 
 __all__ = ["Kernel", "Problem", "Translation", "translate", "translate_file"]
 
-_MARKS = re.compile(rf"{COMMENT}|{STRING}|\b({VECTOR_FUNCTION}|{VECTOR_SCOPE})\b")
+_MARKS = re.compile(rf"{COMMENT}|{STRING}|\b({VECTOR_FUNCTION}|{VECTOR_SCOPE})\b[^;{{]*(\{{)?")
 
 
 class Problem(NamedTuple):
@@ -47,6 +48,8 @@ class Translation(NamedTuple):
     problems: list[Problem]
     # The lines of the vector functions that an `#if` leaves out.
     inactive: list[int]
+    # The `#include "..."` headers that were not found.
+    missing: list[str]
 
 
 def translate_file(
@@ -76,16 +79,19 @@ def translate(
         preprocessor.run(library.PRELUDE, Path("<built in>"))
         headers = [one for one in extras if not one.is_dir()]
         file = preprocessor.read(io.StringIO(code, newline=None).read(), Path(path), headers)
-        return _translate(file, Reader(Index(preprocessor)))
+        missing = [one[1:-1] for one in dict.fromkeys(preprocessor.missing) if one.startswith('"')]
+        return _translate(file, Reader(Index(preprocessor)), missing)
     except SourceError as error:
         return _refused(error)
+    except RecursionError:
+        return _refused(SourceError(str(path), 0, "its macros, conditions or namespaces nest too deeply"))
 
 
 def _refused(error: SourceError) -> Translation:
-    return Translation("", [], [Problem(error.path, error.line, "", error.reason)], [])
+    return Translation("", [], [Problem(error.path, error.line, "", error.reason)], [], [])
 
 
-def _translate(file: File, reader: Reader) -> Translation:
+def _translate(file: File, reader: Reader, missing: list[str]) -> Translation:
     source = reader.index.read(file)
     problems = [Problem(file.path, line, "", reason) for line, reason in file.errors]
     kernels, roots, seen = list[Kernel](), list[str](), list[Node]()
@@ -104,7 +110,7 @@ def _translate(file: File, reader: Reader) -> Translation:
     problems += _unparsed(source, seen)
     inactive = [start + line - 1 for start, skipped in file.skipped for line in _marked_lines(skipped)]
     python = reader.module.render(f"The vector functions of {Path(file.path).name}.", roots) if roots else ""
-    return Translation(python, kernels, list(dict.fromkeys(problems)), inactive)
+    return Translation(python, kernels, list(dict.fromkeys(problems)), inactive, missing)
 
 
 def _vector_code(source: Source) -> list[tuple[Node, Declaration, str]]:
@@ -131,12 +137,13 @@ def _definitions(node: Node) -> Iterator[Node]:
 
 
 def _translate_one(node: Node, function: Declaration, reader: Reader) -> str:
+    reader.steps = 0
     try:
         if node == function.node:
             return functions.translate_uncalled(function, reader).name
         return vector_scope.translate(node, function, reader)
     except RecursionError:
-        raise Untranslatable("this nests too deeply, or depends on itself") from None
+        raise Untranslatable("this nests too deeply, takes too many steps to work out, or depends on itself") from None
 
 
 def _problem(function: str, failure: Untranslatable, fallback: Node, reader: Reader) -> Problem:
@@ -145,16 +152,17 @@ def _problem(function: str, failure: Untranslatable, fallback: Node, reader: Rea
 
 
 def _marked_lines(code: str) -> list[int]:
-    return [code.count("\n", 0, match.start()) + 1 for match in _MARKS.finditer(code) if match[1]]
+    """The lines on which the definitions of vector functions start."""
+    starts = [0, *(match.start() for match in _MARKS.finditer(code) if match[2])]
+    gaps = (code.count("\n", *between) for between in itertools.pairwise(starts))
+    return [line + 1 for line in itertools.accumulate(gaps)]
 
 
 def _unparsed(source: Source, seen: list[Node]) -> list[Problem]:
     """Vector functions that a syntax error hides from the parser."""
-    spans = [range(syntax.start_with_qualifiers(node), node.end_byte) for node in seen]
-    hidden = [
-        mark.start()
-        for mark in re.finditer(_MARKS.pattern.encode() + rb"(?=[^;{]*\{)", source.code)
-        if mark[1] and not any(mark.start() in span for span in spans)
-    ]
+    rest = bytearray(source.code)
+    for node in seen:
+        span = slice(syntax.start_with_qualifiers(node), node.end_byte)
+        rest[span] = re.sub(rb"[^\n]", b" ", rest[span])
     reason = "a syntax error hides this vector function"
-    return [Problem(source.path, source.code.count(b"\n", 0, start) + 1, "", reason) for start in hidden]
+    return [Problem(source.path, line, "", reason) for line in _marked_lines(rest.decode())]

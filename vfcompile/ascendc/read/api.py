@@ -20,6 +20,7 @@ from .model import (
     Pointer,
     Register,
     Scalar,
+    Tensor,
     Value,
 )
 from .module import C_NAMES, REG_NAMES
@@ -44,6 +45,8 @@ _REDUCTIONS = {
 _COPIES = {"DataCopy": ("LoadAlign", "StoreAlign"), "DataCopyUnAlign": ("LoadUnAlign", "StoreUnAlign")}
 _RENAMED_C = [
     (r"asc_create_iter_reg_(b\d+)", r"asc_update_addr_reg_\1"),
+    (r"p(?:set|ge)_(b\d+)", r"asc_create_mask_\1"),
+    (r"mem_bar", "asc_mem_bar"),
     (r"asc_pack", "asc_pack_to_low"),
     (r"asc_pack_v2", "asc_pack_to_high"),
     (r"asc_squeeze_v2", "asc_squeeze_with_status"),
@@ -71,7 +74,11 @@ def _current_c_name(name: str) -> str:
 def find(name: Name) -> Entity | None:
     text = _current_c_name(_RENAMED.get(name.text, name.text))
     if text == "printf":
-        return Callables(_printf, lambda: _no_value(text))
+        return Callables(_printf, lambda: no_value(text))
+    if re.fullmatch(r"plt_b(8|16|32)", text):
+        return function(text, 2, lambda count, _: apply(f"asc_update_mask_{text[4:]}", [count]))
+    if text == "POST_UPDATE":
+        return Value("", VOID, static=True)  # The only mode that `plt` has.
     if text in C_NAMES and text.isupper():
         return Value(text, AUTO, static=True)
     is_op = text in REG_NAMES and text[0].isupper() and not isinstance(getattr(vfcompile, text), type)
@@ -87,10 +94,10 @@ def function(name: str, count: int, compute: Callable[..., Value]) -> Callables:
             raise Untranslatable(f"`{name}` takes {count} arguments")
         return compute(*values)
 
-    return Callables(call, lambda: _no_value(name))
+    return Callables(call, lambda: no_value(name))
 
 
-def _no_value(name: str) -> Value:
+def no_value(name: str) -> Value:
     raise Untranslatable(f"`{name}` can only be called")
 
 
@@ -120,7 +127,7 @@ def either(own: Callables, built_in: Callables) -> Callables:
 
 def _as_value(name: Name) -> Value:
     if name.text in _COPIES:
-        _no_value(name.text)
+        no_value(name.text)
     return Value(_spelling(name), AUTO, static=True)
 
 
@@ -152,6 +159,8 @@ def apply(op: str, values: list[Value]) -> Value:
 
 
 def _operand(name: str, value: Value, values: list[Value]) -> str:
+    if isinstance(value.type, Tensor):
+        raise Untranslatable(f"`{name}` on a LocalTensor is no part of the register API")
     if not value.text or value.type == VOID:
         raise Untranslatable(f"`{name}` is given a {value.type.text}")
     if not isinstance(value.type, Scalar):

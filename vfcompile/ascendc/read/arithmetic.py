@@ -12,7 +12,7 @@ from .literals import converted, fits, is_spelled_exactly, literal, reinterprete
 from .model import BOOL, DEDUCED, DOUBLE, FLOAT32, INT32, Binding, Bounds, Enumeration, Scalar, Value, typed
 from .syntax import Untranslatable
 
-# Defined in the output when it divides integers that may be negative.
+# Defined in the output when it divides integers that may be negative, or numbers of a template parameter's type.
 TRUNCATING = {"/": "c_div", "%": "c_mod"}
 COMPARISONS = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq,
@@ -273,8 +273,6 @@ def _result_bounds(symbol: str, left: Bounds, right: Bounds) -> Bounds | None:
 
 
 def _truncating(symbol: str, left: Value, right: Value, type_: Scalar) -> Value:
-    if type_ == DEDUCED:
-        raise Untranslatable(f"`{symbol}` on a template parameter's type may or may not truncate; cast it")
     return typed(f"{TRUNCATING[symbol]}({left.text}, {right.text})", type_, static=left.static and right.static)
 
 

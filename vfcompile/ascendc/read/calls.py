@@ -10,7 +10,22 @@ from tree_sitter import Node
 from . import arithmetic, constants, expressions, functions, names, records, syntax, templates, variables
 from .api import NoOverload
 from .index import Declaration, declared
-from .model import AUTO, VOID, Array, Callables, Entity, Name, Pointer, Record, Register, Scalar, Type, Value, typed
+from .model import (
+    AUTO,
+    VOID,
+    Array,
+    Callables,
+    Entity,
+    Name,
+    Pointer,
+    Record,
+    Register,
+    Scalar,
+    Tensor,
+    Type,
+    Value,
+    typed,
+)
 from .module import INDENT
 from .scope import Scope
 from .syntax import Untranslatable, children, field, quote
@@ -88,7 +103,7 @@ def _may_depend(matches: list[_Match], values: list[Value]) -> bool:
 
 
 def _is_open(type_: Type) -> bool:
-    inner = type_.element if isinstance(type_, Register | Pointer) else type_
+    inner = type_.element if isinstance(type_, Register | Pointer | Tensor) else type_
     return isinstance(inner, Scalar) and not inner.known
 
 
@@ -125,8 +140,10 @@ def _conversion_cost(wanted: Type, given: Type) -> int:
         return 0
     if isinstance(wanted, Scalar) and isinstance(given, Scalar):
         return 1 if arithmetic.promoted(given) == wanted else 2
-    if isinstance(wanted, Register | Pointer) and type(wanted) is type(given):
-        assert isinstance(given, Register | Pointer)
+    if isinstance(wanted, Pointer) and wanted.is_void and isinstance(given, Pointer):
+        return 2
+    if isinstance(wanted, Register | Pointer | Tensor) and type(wanted) is type(given):
+        assert isinstance(given, Register | Pointer | Tensor)
         if _is_open(wanted) or _is_open(given) or wanted.element == given.element:
             return 1
     raise Untranslatable(f"a {given.text} is no {wanted.text}")
@@ -188,6 +205,8 @@ def _argument(parameter: functions.Parameter, value: Value) -> str:
     if inside is not None and value.variable is not None:
         value.variable.roles |= inside.roles
         value.variable.writes += inside.writes if parameter.by_reference else 0
+    if parameter.opening and not parameter.by_reference:
+        return arithmetic.pinned(value).text
     if isinstance(value.type, Scalar) and not parameter.by_reference:
         return variables.stored(value, value.type)
     if isinstance(value.type, Record) and value.parts is not None and not value.text:
@@ -204,6 +223,21 @@ def _worked_out(match: _Match, values: list[Value], result: Type) -> Value:
     return constants.settled(value) if isinstance(result, Scalar) and constants.is_closed(value) else value
 
 
+def called_lambda(call: Node, scope: Scope) -> Value:
+    """`[]() { ... }()`, the usual way to choose a constant with `if constexpr`."""
+    function = field(call, "function")
+    if children(field(call, "arguments")):
+        raise Untranslatable("a lambda must be called where it stands, with no arguments")
+    declarator = function.child_by_field_name("declarator")
+    arrows = [one for one in (children(declarator) if declarator else []) if one.type == "trailing_return_type"]
+    result = names.type_of(children(arrows[0])[0], scope) if arrows else AUTO
+    return _returned([field(function, "body")], result, scope.child(folding=True))
+
+
+class _NoValue(Untranslatable):
+    """Control reaches the end of a constexpr function, which C++ refuses."""
+
+
 def _returned(nodes: list[Node], result: Type, scope: Scope) -> Value:
     for position, node in enumerate(nodes):
         rest = nodes[position + 1 :]
@@ -217,7 +251,7 @@ def _returned(nodes: list[Node], result: Type, scope: Scope) -> Value:
             scope = _with_declarations(node, scope)
         elif node.type != "static_assert_declaration":
             raise Untranslatable(f"cannot work out {quote(node)} at compile time", node)
-    raise Untranslatable("this constexpr function can end without a value")
+    raise _NoValue("this constexpr function can end without a value")
 
 
 def _declares(node: Node) -> bool:
@@ -241,4 +275,8 @@ def _returned_by_branch(node: Node, rest: list[Node], result: Type, scope: Scope
     arms = [[*(children(alternative) if alternative else []), *rest], [field(node, "consequence"), *rest]]
     if test.constant is not None:
         return _returned(arms[int(test.constant)], result, scope)
-    return arithmetic.choose(test, _returned(arms[1], result, scope), _returned(arms[0], result, scope))
+    taken = _returned(arms[1], result, scope)
+    try:
+        return arithmetic.choose(test, taken, _returned(arms[0], result, scope))
+    except _NoValue:
+        return taken  # No template arguments that compile take the other side.

@@ -15,6 +15,14 @@ from .scope import Scope
 from .syntax import Untranslatable, quote
 
 
+class OutsideVariable(Untranslatable):
+    """A member or a global, which only a `__VEC_SCOPE__` can take as a parameter."""
+
+    def __init__(self, declaration: Declaration, home: Scope) -> None:
+        super().__init__(f"`{declaration.name}` is a variable outside the function; pass it as a parameter")
+        self.declaration, self.home = declaration, home
+
+
 def compile_time(node: Node, scope: Scope) -> Value:
     value = expressions.evaluate(node, scope.child(folding=True))
     if not value.static:
@@ -36,7 +44,7 @@ def named(declaration: Declaration, home: Scope) -> Value:
     node = declaration.node
     is_member = node.type == "field_declaration" and not syntax.has_keyword(node, "static")
     if is_member or not is_constant(node):
-        raise Untranslatable(f"`{declaration.name}` is a variable outside the function; pass it as a parameter")
+        raise OutsideVariable(declaration, home)
 
     def read() -> Value:
         scope = home.child(folding=True)

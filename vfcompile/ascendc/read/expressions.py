@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import ast
+import functools
 import json
 from collections.abc import Callable
 from dataclasses import replace
 
 from tree_sitter import Node
 
-from . import api, arithmetic, library, names, records, syntax, variables
+from . import api, arithmetic, calls, library, names, pointers, records, syntax, variables
 from .literals import literal, read_number
 from .model import (
     AUTO,
@@ -24,9 +25,11 @@ from .model import (
     Binding,
     Callables,
     Entity,
+    Name,
     Pointer,
     Register,
     Scalar,
+    Tensor,
     Type,
     Value,
     Variable,
@@ -36,7 +39,9 @@ from .scope import Scope
 from .syntax import Untranslatable, blame, children, field, quote, text
 
 _CASTS = ("static_cast", "reinterpret_cast", "const_cast")
+_PREFIXES = ("unary_expression", "pointer_expression")
 _MAX_CHOICES = 32
+_MAX_TEXT = 100_000
 _PRECEDENCE = {
     symbol: level
     for level, symbols in enumerate(["|| or", "&& and", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"])
@@ -46,13 +51,16 @@ _PRECEDENCE = {
 
 def evaluate(node: Node, scope: Scope) -> Value:
     with blame(node):
-        if node.type in names.NAMES or node.type in ("type_descriptor", "parameter_declaration"):
+        if node.type in names.NAMES or node.type in ("type_descriptor", "parameter_declaration", "field_expression"):
             return as_value(names.entity(node, scope), node)
         if node.type in ("assignment_expression", "update_expression"):
             raise Untranslatable(f"{quote(node)} changes a variable inside an expression; make it a statement")
         if node.type not in _HANDLERS:
             raise Untranslatable(f"{quote(node)} has no form in a kernel")
-        return _HANDLERS[node.type](node, scope)
+        value = _HANDLERS[node.type](node, scope)
+        if len(value.text) > _MAX_TEXT:
+            raise Untranslatable(f"this expression comes to more than {_MAX_TEXT:,} characters")
+        return value
 
 
 def as_value(found: Entity, node: Node) -> Value:
@@ -93,9 +101,7 @@ def binary(symbol: str, left: Value, right: Value) -> Value:
     if symbol == "+" and isinstance(right.type, Pointer):
         left, right = right, left
     if isinstance(left.type, Pointer):
-        if symbol not in ("+", "-") or not isinstance(right.type, Scalar):
-            raise Untranslatable("a pointer can only be moved by an integer")
-        return Value(f"{left.within(Binding.SUM)} {symbol} {right.within(Binding.PRODUCT)}", left.type, Binding.SUM)
+        return pointers.moved(symbol, left, right)
     result = arithmetic.binary(symbol, left, right)
     if symbol == "/" and left.text == library.REGISTER_BYTES and right.text.startswith("vf.sizeof("):
         lanes = right.text.replace("sizeof", "lanes", 1)
@@ -144,13 +150,15 @@ def cast_type(node: Node, scope: Scope) -> Type | None:
 
 
 def _chain(node: Node, scope: Scope) -> Value:
-    """A run of binary operators, grouped anew: the grammar reads `(T)-1` as a subtraction."""
+    """A run of operators, grouped anew: the grammar may read `(T)-1` as a subtraction, and `(n)-1` as a cast."""
     items = _flatten(node, scope)
 
     def operand() -> Value:
         item = items.pop(0)
         if isinstance(item, str):
             return unary(item, operand())
+        if isinstance(item, functools.partial):
+            return item(operand())
         if isinstance(item, Value | Callables):
             return as_value(item, node)
         if not items or isinstance(items[0], str) and items[0] not in ("+", "-", "*", "&"):
@@ -167,27 +175,36 @@ def _chain(node: Node, scope: Scope) -> Value:
     return above(0)
 
 
-def _flatten(node: Node, scope: Scope) -> list[Entity | str]:
+def _flatten(node: Node, scope: Scope) -> list[Entity | str | functools.partial[Value]]:
     if node.type == "binary_expression":
         symbol = field(node, "operator").type
         return [*_flatten(field(node, "left"), scope), symbol, *_flatten(field(node, "right"), scope)]
+    if node.type in _PREFIXES:
+        operand = field(node, "argument")
+        return [node.children[0].type, *_flatten(operand, scope)] if _may_split(operand) else [_prefix(node, scope)]
     if node.type == "cast_expression":
         target, operand = names.entity(field(node, "type"), scope), field(node, "value")
         if isinstance(target, Value) and text(operand)[0] in "+-*&":
             if operand.type == "number_literal":
                 return [target, text(operand)[0], read_number(text(operand)[1:])]
             return [target, text(operand)[0], *_flatten(field(operand, "argument"), scope)]
-        if operand.type == "parenthesized_expression" and not isinstance(target, Value):
-            inner = names.entity(operand, scope)
-            return [_cast(node, scope)] if isinstance(inner, Value) else [target, inner]
-        return [_cast(node, scope)]
+        return [functools.partial(_cast, node, scope), *_flatten(operand, scope)]
     return [names.entity(node, scope)]
 
 
-def _cast(node: Node, scope: Scope) -> Value:
-    target, operand = _cast_parts(node)
+def _may_split(node: Node) -> bool:
+    """Whether a prefix operator may apply to only the start of this operand, as in `-(n) + 1` or `-(T) - 1`."""
+    while node.type in _PREFIXES:
+        node = field(node, "argument")
+    if node.type == "cast_expression":
+        return text(field(node, "value"))[0] in "+-*&" or _may_split(field(node, "value"))
+    return node.type == "parenthesized_expression" and children(node)[0].type in names.NAMES
+
+
+def _cast(node: Node, scope: Scope, value: Value) -> Value:
+    target, _ = _cast_parts(node)
     assert target is not None
-    type_, value = names.type_of(target, scope), evaluate(operand, scope)
+    type_ = names.type_of(target, scope)
     # A cast to a const reference converts into a temporary; any other reference reads the same bits.
     converts = syntax.has_keyword(target, "const") and not text(node).startswith("reinterpret_cast")
     if isinstance(type_, Scalar) and syntax.declarator(target).reference and not converts:
@@ -200,11 +217,11 @@ def _converted(type_: Type, value: Value) -> Value:
     if type_ == VOID:
         return Value("" if value.variable or value.static else value.text, VOID)
     if type_ in (INT64, UINT64) and isinstance(source, Pointer):
-        return replace(_converted(Pointer(Scalar("uint8")), value), type=Pointer(Scalar("uint8"), is_integer=True))
+        return pointers.viewed(value, pointers.ADDRESS_BITS)
     if isinstance(type_, Scalar):
         return arithmetic.cast(value, type_)
-    if isinstance(type_, Pointer) and isinstance(source, Pointer) and source.element == type_.element:
-        return replace(value, type=type_)
+    if isinstance(type_, Pointer) and isinstance(source, Pointer):
+        return pointers.viewed(value, type_)
     if source == type_ or not isinstance(type_, Register | Pointer):
         return variables.converted_to(type_, value)
     if isinstance(type_, Register) and isinstance(source, Register) and source.trait != type_.trait:
@@ -217,8 +234,11 @@ def _converted(type_: Type, value: Value) -> Value:
 
 
 def _call(node: Node, scope: Scope) -> Value:
-    if _cast_parts(node)[0] is not None:
-        return _cast(node, scope)
+    target, operand = _cast_parts(node)
+    if target is not None:
+        return _cast(node, scope, evaluate(operand, scope))
+    if field(node, "function").type == "lambda_expression":
+        return calls.called_lambda(node, scope)
     function, arguments = names.entity(field(node, "function"), scope), field(node, "arguments")
     if not isinstance(function, Value | Callables):
         if isinstance(function, Scalar) and len(children(arguments)) == 1:
@@ -231,6 +251,8 @@ def called(function: Value | Callables, arguments: Node, scope: Scope) -> Value:
     values = [evaluate(argument, scope) for argument in children(arguments)]
     if isinstance(function, Callables):
         return function.call(values)
+    if isinstance(function.type, Tensor):
+        return pointers.tensor_method(function, Name("GetValue")).call(values)
     if function.type == AUTO and function.static:
         return api.apply(function.text, values)
     if values or not function.static:
@@ -238,14 +260,13 @@ def called(function: Value | Callables, arguments: Node, scope: Scope) -> Value:
     return function  # Such as `GetVecLen()`, which we know as a constant.
 
 
-def _field(node: Node, scope: Scope) -> Value:
-    owner, key = field(node, "argument"), text(field(node, "field"))
-    if owner.type == "this":
-        return as_value(names.entity(node, scope), node)
-    value = evaluate(owner, scope)
-    if value.type == library.REG_TRAIT and key == "REG_NUM":
-        return library.register_count(value)
-    return records.select(value, key)
+def selected(owner: Value, name: Name) -> Entity:
+    """`owner.name`."""
+    if isinstance(owner.type, Tensor):
+        return pointers.tensor_method(owner, name)
+    if owner.type == library.REG_TRAIT and name.text == "REG_NUM":
+        return library.register_count(owner)
+    return records.select(owner, name.text)
 
 
 def _subscript_operands(node: Node, scope: Scope) -> tuple[Value, Value]:
@@ -276,6 +297,8 @@ def _plane(register: Value, index: Value) -> Value:
 
 
 def element(owner: Value, index: Value) -> Value:
+    if isinstance(owner.type, Tensor):
+        return pointers.moved("+", owner, index)
     if isinstance(owner.type, Pointer):
         return typed(f"{owner.within(Binding.ATOM)}[{index.text}]", owner.type.element, variable=Variable(""))
     if not isinstance(owner.type, Array):
@@ -316,12 +339,8 @@ _HANDLERS: dict[str, Callable[[Node, Scope], Value]] = {
     "string_literal": _string,
     "concatenated_string": _string,
     "parenthesized_expression": lambda node, scope: evaluate(children(node)[0], scope),
-    "unary_expression": _prefix,
-    "pointer_expression": _prefix,
-    "binary_expression": _chain,
-    "cast_expression": _chain,
+    **dict.fromkeys((*_PREFIXES, "binary_expression", "cast_expression"), _chain),
     "call_expression": _call,
-    "field_expression": _field,
     "subscript_expression": _subscript,
     "sizeof_expression": _sizeof,
     "conditional_expression": _conditional,

@@ -25,6 +25,7 @@ from .model import (
     Record,
     Register,
     Scalar,
+    Tensor,
     Type,
     Value,
     is_register,
@@ -43,6 +44,8 @@ class Parameter(NamedTuple):
     annotation: str
     default: Value | None = None
     by_reference: bool = False
+    # A line that the function's body starts with.
+    opening: str = ""
 
 
 @dataclass
@@ -142,21 +145,31 @@ def _const(type_: Type) -> str:
     return f"Const[{'bool' if type_ == BOOL else type_.text}]"
 
 
-def parameter(name: str, type_: Type, scope: Scope, *, by_reference: bool = False) -> list[Parameter]:
+def parameter(
+    name: str, type_: Type, scope: Scope, *, by_reference: bool = False, split: bool = False
+) -> list[Parameter]:
     """Declare a parameter in `scope`."""
     if type_ in (AUTO, STRING):
         raise Untranslatable(f"the parameter `{name}` needs a type that a kernel has")
     if isinstance(type_, Enumeration) or isinstance(type_, Record) and _holds_enum(type_):
         value = scope.names[name] = typed(scope.local_name(name, object()), type_, static=True)
         return [Parameter(value, _const(type_))]
-    value = scope.names[name] = variables.new_variable(name, type_, scope, split=by_reference)
-    found = []
-    for leaf in value.leaves():
-        # An annotation cannot choose between types, but a callee's may leave the type open.
-        spelled = re.sub(r"\[\(.*", "", variables.annotation(leaf, scope))
-        wrapped = f"Ref[{spelled}]" if by_reference and not is_register(leaf.type) else spelled
-        found.append(Parameter(leaf, wrapped, by_reference=by_reference))
-    return found
+    value = scope.names[name] = variables.new_variable(name, type_, scope, split=split or by_reference)
+    return [_annotated(leaf, by_reference, scope) for leaf in value.leaves()]
+
+
+def _annotated(value: Value, by_reference: bool, scope: Scope) -> Parameter:
+    """An annotation cannot choose between types. A callee's leaves the type open; otherwise a TypeVar stands in."""
+    spelled, opening = variables.annotation(value, scope), ""
+    if choice := re.search(r"\(.*\)", spelled):
+        if isinstance(value.type, Scalar) or scope.function.is_kernel:
+            stand_in = scope.reader.module.type_variable(f"{value.text}_type")
+            spelled = spelled.replace(choice[0], stand_in)
+            opening = f'vf.static_assert({stand_in} == {choice[0]}, "`{value.text}` has the wrong type")'
+        else:
+            spelled = spelled.partition("[")[0]
+    wrapped = f"Ref[{spelled}]" if by_reference and not is_register(value.type) else spelled
+    return Parameter(value, wrapped, by_reference=by_reference, opening=opening)
 
 
 def _holds_enum(record: Record) -> bool:
@@ -196,12 +209,12 @@ def translate(declaration: Declaration, shapes: Mapping[str, Type], reader: Read
 def _translate(declaration: Declaration, shapes: Mapping[str, Type], outer: Scope) -> Signature:
     node, reader, signature = declaration.node, outer.reader, Signature()
     syntax.require_parsed(node)
-    is_kernel = VECTOR_FUNCTION in reader.index.source_of(node).qualifiers(node)
+    is_kernel = outer.function.is_kernel = VECTOR_FUNCTION in reader.index.source_of(node).qualifiers(node)
     scope = generic_scope(declaration, shapes, signature, outer).child()
     signature.result = outer.function.result = result_type(declaration, scope)
     for position, one in enumerate(syntax.parameters(node)):
         with blame(one):
-            signature.parameters.append(_declared_parameter(one, position, is_kernel, scope))
+            signature.parameters.append(_declared_parameter(one, position, scope))
     body = statements.block(syntax.field(node, "body"), scope, statements.Flow())
     if not is_kernel:
         body[:0] = _copy_registers(signature, scope)
@@ -217,7 +230,8 @@ def result_type(declaration: Declaration, scope: Scope) -> Type:
     return names.declared_type(declaration.node, declaration.declarator._replace(sizes=()), scope)
 
 
-def _declared_parameter(node: Node, position: int, is_kernel: bool, scope: Scope) -> list[Parameter]:
+def _declared_parameter(node: Node, position: int, scope: Scope) -> list[Parameter]:
+    is_kernel = scope.function.is_kernel
     if node.type not in ("parameter_declaration", "optional_parameter_declaration"):
         raise Untranslatable("a kernel takes a fixed number of arguments")
     require_local_memory(node, scope.reader)
@@ -237,7 +251,10 @@ def _drop_idle_references(signature: Signature) -> None:
     references = [one for group in signature.parameters for one in group if one.annotation.startswith("Ref[")]
     if not any(one.value.variable and one.value.variable.writes for one in references):
         signature.parameters = [
-            [Parameter(one.value, one.annotation[4:-1]) if one in references else one for one in group]
+            [
+                one._replace(annotation=one.annotation[4:-1], by_reference=False) if one in references else one
+                for one in group
+            ]
             for group in signature.parameters
         ]
 
@@ -262,6 +279,7 @@ def define(name: str, head: list[str], signature: Signature, body: list[str], ke
     module = scope.reader.module
     plain = [one for group in signature.parameters for one in group]
     result = f" -> {signature.result.text}" if signature.result not in (VOID, AUTO) else ""
+    body = [one.opening for one in plain if one.opening] + body
 
     def written(title: str, body: list[str]) -> str:
         listed = _parameter_list([*plain, *signature.constants.values()])
@@ -274,7 +292,7 @@ def define(name: str, head: list[str], signature: Signature, body: list[str], ke
     keys = {variable: key for key, variable in signature.type_variables.items()}
     signature.type_variables = {keys[variable]: variable for variable in used if variable in keys}
     simple = {one.value.type.text for one in plain if isinstance(one.value.type, Scalar) and one.by_reference}
-    simple |= {one.value.type.element.text for one in plain if isinstance(one.value.type, Pointer | Register)}
+    simple |= {one.value.type.element.text for one in plain if isinstance(one.value.type, Pointer | Tensor | Register)}
     signature.deducible = simple.issuperset(signature.type_variables.values())
     signature.name = module.claim(name)
     module.define(signature.name, written(signature.name, body))

@@ -9,11 +9,9 @@ import typing
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-import ml_dtypes
-
 from vfruntime import enums
 
-from . import api, arithmetic, calls, constants, records, templates
+from . import api, arithmetic, calls, constants, names, records, templates
 from .literals import literal, scalar_type
 from .model import (
     ADDRESS,
@@ -37,6 +35,7 @@ from .model import (
     Record,
     Register,
     Scalar,
+    Tensor,
     Type,
     Value,
     typed,
@@ -76,7 +75,7 @@ TYPES: dict[str, Type] = {
     **dict.fromkeys(("UnalignReg", "vector_align"), UNALIGN),
     **dict.fromkeys(("AddrReg", "iter_reg", "vector_address"), ADDRESS),
     "MaskReg": MASK, "void": VOID, "char": STRING, "int": INT32, "size_t": UINT64, "ptrdiff_t": INT64,
-    "double": DOUBLE, "float16_t": _SCALARS["half"], "float32_t": FLOAT32,
+    "double": DOUBLE, "float16_t": _SCALARS["half"], "float32_t": FLOAT32, "int4b_t": Scalar("int4x2"),
 }  # fmt: skip
 
 
@@ -130,7 +129,7 @@ def register_count(trait: Value) -> Value:
     return arithmetic.choose(pair, literal(2, INT32), literal(1, INT32))
 
 
-def _register(dtype: Entity, trait: Entity | None = None) -> Register:
+def register(dtype: Entity, trait: Entity | None = None) -> Register:
     if dtype == DOUBLE:
         raise Untranslatable("the vector unit has no double")
     if isinstance(trait, Value):
@@ -185,13 +184,19 @@ def _conditional(test: Entity, yes: Entity, no: Entity) -> Entity:
     return templates.choose(arithmetic.condition(test), yes, no)
 
 
+def _negation(trait: Entity) -> Value:
+    value = names.member(trait, "value")
+    assert isinstance(value, Value)
+    return arithmetic.unary("!", value)
+
+
 def _limits(dtype: Entity) -> Record:
     type_ = element(dtype)
     numbers: dict[str, float] = {}
     if type_.is_integer:
         numbers = {"min": type_.bounds[0], "lowest": type_.bounds[0], "max": type_.bounds[1]}
     elif type_.is_float and type_ != DOUBLE:
-        info = ml_dtypes.finfo(DTYPES[type_.text].dtype)
+        info = DTYPES[type_.text].finfo
         fields = {"min": "tiny", "lowest": "min", "max": "max", "epsilon": "eps"}
         numbers = {key: float(getattr(info, one)) for key, one in fields.items()} | {"infinity": math.inf}
     return _namespace(f"numeric_limits<{type_.text}>", {key: literal(n, type_) for key, n in numbers.items()})
@@ -218,13 +223,30 @@ _TEMPLATES: dict[str, Callable[..., Entity]] = {
     "conditional": _holding("type", _conditional),
     "Conditional": _holding("type", _conditional),
     "conditional_t": _conditional,
+    "negation": _holding("value", _negation),
     "true_type": _holding("value", lambda: literal(1, BOOL)),
     "false_type": _holding("value", lambda: literal(0, BOOL)),
     "numeric_limits": _limits,
     "SupportType": _is_one_of,
     "SupportBytes": _has_size,
-    "RegTensor": _register,
+    "RegTensor": register,
+    "LocalTensor": lambda dtype: Tensor(element(dtype)),
 }
+
+
+# The macros of <cmath>, <cfloat> and <cstdint>.
+_STANDARD_CONSTANTS = {
+    name: literal(number, FLOAT32)
+    for name, number in {
+        "INFINITY": math.inf, "NAN": math.nan, "FLT_MAX": 2.0**128 - 2.0**104, "FLT_MIN": 2.0**-126,
+        "FLT_EPSILON": 2.0**-23,
+    }.items()
+} | {
+    f"{name.upper()}_{end}": literal(bound, arithmetic.promoted(Scalar(name)))
+    for name in _INTEGERS
+    for end, bound in zip(("MIN", "MAX"), Scalar(name).bounds, strict=True)
+    if bound and name != "bool_"
+}  # fmt: skip
 
 
 def _helper(name: str, scope: Scope) -> Entity | None:
@@ -238,6 +260,14 @@ def _helper(name: str, scope: Scope) -> Entity | None:
     if name in re.findall(r"_t (\w+)\(", PRELUDE):
         found = [one for place, one in scope.reader.index.named(name) if place == ("__toolkit",)]
         return calls.overloads(found, Name(name), scope.reader.scope_at(found[0].node), scope)
+    if name in _STANDARD_CONSTANTS:
+        return _STANDARD_CONSTANTS[name]
+    if name in ("likely", "unlikely"):
+        return api.function(name, 1, arithmetic.condition)
+    if name == "__builtin_expect":
+        return api.function(name, 2, lambda value, _: value)
+    if name == "__builtin_inff":
+        return api.function(name, 0, lambda: _STANDARD_CONSTANTS["INFINITY"])
     if name == "ToFloat":
         return api.function(name, 1, lambda value: arithmetic.cast(value, FLOAT32))
     return None

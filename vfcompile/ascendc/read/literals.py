@@ -7,15 +7,12 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 
-import ml_dtypes
 import numpy as np
 
-from .model import BFLOAT16, BOOL, DOUBLE, FLOAT32, HALF, INT32, INT64, UINT32, UINT64, Binding, Bounds, Scalar, Value
+from .model import BOOL, DOUBLE, DTYPES, FLOAT32, INT32, INT64, UINT32, UINT64, Binding, Bounds, Scalar, Value
 from .syntax import Untranslatable
 
-_FORMATS: dict[Scalar, type[np.generic]] = {
-    HALF: np.float16, BFLOAT16: ml_dtypes.bfloat16, FLOAT32: np.float32, DOUBLE: np.float64,
-}  # fmt: skip
+_MAX_DIGITS = 1000
 _INTEGER = re.compile(r"(0x[0-9a-f]+|0b[01]+|0[0-7]*|[1-9]\d*)(u?l{0,2}|l{1,2}u)")
 _FLOAT = re.compile(r"(0x[0-9a-f.]+p[-+]?\d+|(?:\d+\.\d*|\.\d+|\d+(?=e))(?:e[-+]?\d+)?)(f?)")
 
@@ -28,6 +25,8 @@ def fits(bounds: Bounds, type_: Scalar) -> bool:
 def read_number(spelling: str) -> Value:
     """An unsigned C++ literal."""
     plain = spelling.lower().replace("'", "")
+    if len(plain) > _MAX_DIGITS:
+        raise Untranslatable(f"this literal has more than {_MAX_DIGITS} digits")
     if match := _INTEGER.fullmatch(plain):
         return _read_integer(match[1], match[2], spelling)
     if match := _FLOAT.fullmatch(plain):
@@ -38,7 +37,7 @@ def read_number(spelling: str) -> Value:
 def _read_integer(digits: str, suffix: str, spelling: str) -> Value:
     if re.match(r"0\d", digits):
         digits = f"0o{digits[1:]}"
-    number = int(digits, 0) if len(digits) < 80 else 1 << 64
+    number = int(digits, 0)
     for type_ in (INT64, UINT64) if "l" in suffix else (INT32, UINT32, INT64, UINT64):
         unsigned = type_.bounds[0] == 0
         allowed = unsigned if "u" in suffix else not (unsigned and digits.isdigit())
@@ -49,7 +48,10 @@ def _read_integer(digits: str, suffix: str, spelling: str) -> Value:
 
 def _read_float(digits: str, type_: Scalar) -> Value:
     if digits.startswith("0x"):
-        return literal(converted(float.fromhex(digits), type_), type_)
+        try:
+            return literal(converted(float.fromhex(digits), type_), type_)
+        except (OverflowError, ValueError):
+            raise Untranslatable(f"the literal `{digits}` is no float") from None
     number = converted(float(digits), type_)
     if type_ == FLOAT32 and 0 < number < math.inf:
         # Going through a double rounds twice, which can land on the wrong neighbour.
@@ -59,13 +61,17 @@ def _read_float(digits: str, type_: Scalar) -> Value:
     return literal(number, type_)
 
 
+def _numpy_type(type_: Scalar) -> np.dtype[np.generic]:
+    return np.dtype(np.float64) if type_ == DOUBLE else DTYPES[type_.text].dtype
+
+
 def converted(number: int | float, type_: Scalar) -> int | float:
     """What `static_cast` makes of a constant."""
     if type_ == BOOL:
         return int(number != 0)
     if type_.is_float:
         with np.errstate(over="ignore"):
-            return float(np.array(number).astype(_FORMATS[type_]))
+            return float(np.array(number).astype(_numpy_type(type_)))
     if isinstance(number, float):
         if not (math.isfinite(number) and fits((int(number), int(number)), type_)):
             raise Untranslatable(f"converting {number} to {type_.text} is undefined in C++")
@@ -75,7 +81,7 @@ def converted(number: int | float, type_: Scalar) -> int | float:
 
 
 def reinterpreted(number: int | float, source: Scalar, target: Scalar) -> int | float:
-    bits = np.array(number, _FORMATS.get(source, source.text)).view(_FORMATS.get(target, target.text))
+    bits = np.array(number, _numpy_type(source)).view(_numpy_type(target))
     return float(bits) if target.is_float else int(bits)
 
 

@@ -48,8 +48,8 @@ class Scalar:
         return (-half, half - 1) if self.text.startswith("int") else (0, 2 * half - 1)
 
 
-BOOL, INT32, UINT32, INT64, UINT64 = map(Scalar, ("bool_", "int32", "uint32", "int64", "uint64"))
-HALF, BFLOAT16, FLOAT32, DOUBLE = map(Scalar, _FLOATS)
+BOOL, UINT8, INT32, UINT32, INT64, UINT64 = map(Scalar, ("bool_", "uint8", "int32", "uint32", "int64", "uint64"))
+FLOAT32, DOUBLE = Scalar("float32"), Scalar("double")
 # The type of arithmetic on a template parameter's type: the kernel's compiler works it out.
 DEDUCED = Scalar("<deduced>")
 
@@ -83,10 +83,23 @@ class Pointer:
     element: Scalar
     # Whether C++ holds it in a 64-bit integer, which moves by bytes.
     is_integer: bool = False
+    # Whether it is `void*`, which any pointer converts to. Python sees bytes.
+    is_void: bool = False
 
     @property
     def text(self) -> str:
         return f"UBuf[{self.element.text}]"
+
+
+@dataclass(frozen=True)
+class Tensor:
+    """A LocalTensor, which Python knows by its address alone."""
+
+    element: Scalar
+
+    @property
+    def text(self) -> str:
+        return Pointer(self.element).text
 
 
 @dataclass(frozen=True)
@@ -116,7 +129,7 @@ class Record:
     is_union: bool = False
 
 
-Type: TypeAlias = Scalar | Register | Opaque | Pointer | Array | Enumeration | Record
+Type: TypeAlias = Scalar | Register | Opaque | Pointer | Tensor | Array | Enumeration | Record
 
 
 def is_register(type_: Type) -> bool:

@@ -24,18 +24,19 @@ REG_NAMES = frozenset(
 ) - {"CeilDivision"}
 C_NAMES = frozenset(name for name in dir(capi) if not name.startswith("_") and "_" in name) - REG_NAMES
 _STANDARD = {"enum": ["Enum"], "typing": ["NamedTuple", "TypeVar"]}
-_RESERVED = {"vf", "range", "min", "max", "bool", "object", "float", "Integer", "annotations", "__debug__"}.union(
+_RESERVED = {"vf", "range", "min", "max", "bool", "object", "float", "annotations", "__debug__"}.union(
     keyword.kwlist, REG_NAMES, C_NAMES, TRUNCATING.values(), *_STANDARD.values()
 )
 _DIVISION = {
-    "Integer": 'Integer = TypeVar("Integer")',
     TRUNCATING["/"]: '''@simd_callee
-def c_div(a: Integer, b: Integer) -> Integer:
-    """C's `/`, which rounds toward zero."""
+def c_div(a, b):
+    """C's `/`, which rounds integers toward zero."""
+    if (a + b).dtype in (half, bfloat16, float32):
+        return a / b
     quotient = a // b
     return quotient + 1 if quotient < 0 and quotient * b != a else quotient''',
     TRUNCATING["%"]: '''@simd_callee
-def c_mod(a: Integer, b: Integer) -> Integer:
+def c_mod(a, b):
     """C's `%`, which has the sign of `a`."""
     return a - c_div(a, b) * b''',
 }
@@ -97,7 +98,7 @@ class Module:
             if name not in needed:
                 needed.add(name)
                 pending += self._definitions[name].uses if name in self._definitions else []
-        variables = {"Integer", *self._type_variables.values()}
+        variables = set(self._type_variables.values())
         order = sorted((name for name in self._definitions if name in needed), key=lambda n: n not in variables)
         blocks = [self._definitions[name].code for name in order]
         docstring = title.replace("\\", "\\\\").replace('"', '\\"')

@@ -11,6 +11,8 @@ from .model import (
     AUTO,
     DOUBLE,
     STRING,
+    UINT8,
+    VOID,
     Array,
     Callables,
     Entity,
@@ -40,8 +42,11 @@ def entity(node: Node, scope: Scope) -> Entity:
             return _resolve(syntax.qualified(node), node, scope)
         if node.type in ("type_descriptor", "parameter_declaration"):
             return _descriptor(node, scope)
-        if node.type == "field_expression" and field(node, "argument").type == "this":
-            return _own_member(field(node, "field"), scope)
+        if node.type == "field_expression":
+            owner, name = field(node, "argument"), _name(syntax.qualified(field(node, "field"))[-1], scope)
+            if owner.type == "this":
+                return _own_member(name, scope)
+            return expressions.selected(expressions.evaluate(owner, scope), name)
         if node.type == "sized_type_specifier":
             return library.sized_integer(text(node).split())
         if node.type == "placeholder_type_specifier":
@@ -73,13 +78,12 @@ def _descriptor(node: Node, scope: Scope) -> Entity:
     return base
 
 
-def _own_member(node: Node, scope: Scope) -> Entity:
+def _own_member(name: Name, scope: Scope) -> Entity:
     """`this->name`, which no local hides."""
-    part = syntax.qualified(node)[-1]
     owner = next((level for level in scope.chain() if level.is_class), None)
-    found = None if owner is None else owner.find(_name(part, scope))
+    found = None if owner is None else owner.find(name)
     if found is None:
-        raise Untranslatable(f"`{part.name}` is not a member of a class in any file read")
+        raise Untranslatable(f"`{name.text}` is not a member of a class in any file read")
     return found
 
 
@@ -97,14 +101,23 @@ def declared_type(node: Node, declarator: Declarator, scope: Scope) -> Type:
 
 def derived(base: Type, declarator: Declarator, scope: Scope) -> Type:
     """`base` with the stars and the square brackets of a declarator."""
-    if declarator.pointers and base not in (AUTO, STRING):
-        if declarator.pointers > 1 or not isinstance(base, Scalar) or base == DOUBLE:
-            raise Untranslatable(f"a kernel has no pointers to {base.text}{'*' * (declarator.pointers - 1)}")
-        base = Pointer(base)
+    for _ in range(declarator.pointers):
+        base = _pointer_to(base)
     for size in declarator.sizes:
         length = None if size is None else constants.compile_time(size, scope).constant
         base = Array(base, None if length is None else int(length))
     return base
+
+
+def _pointer_to(base: Type) -> Type:
+    """Nothing may be written through a pointer to a struct, so the struct itself can stand for it."""
+    if base in (AUTO, STRING) or isinstance(base, Record) and not base.is_union:
+        return base
+    if base == VOID:
+        return Pointer(UINT8, is_void=True)
+    if not isinstance(base, Scalar) or base == DOUBLE:
+        raise Untranslatable(f"a kernel has no pointers to {base.text}")
+    return Pointer(base)
 
 
 def _name(part: Part, scope: Scope) -> Name:
@@ -113,14 +126,16 @@ def _name(part: Part, scope: Scope) -> Name:
     return Name(part.name, [templates.argument(one, scope) for one in part.arguments])
 
 
-def _resolve(parts: list[Part], node: Node, scope: Scope) -> Entity:
+def _resolve(parts: list[Part], node: Node, scope: Scope, *, is_qualifier: bool = False) -> Entity:
     *qualifiers, last = parts
     name = _name(last, scope)
     found = None if qualifiers else scope.find(name) or _number_macro(name.text, node, scope)
+    if is_qualifier and isinstance(found, Value):
+        found = None  # Before `::`, a variable hides no type.
     if found is None and all(part.arguments is None for part in qualifiers):
         found = _in_namespace(tuple(part.name for part in qualifiers), name, node, scope)
     if found is None and qualifiers and not _VENDOR_NAMESPACES.issuperset(part.name for part in qualifiers):
-        found = member(_resolve(qualifiers, node, scope), name.text, name.arguments)
+        found = member(_resolve(qualifiers, node, scope, is_qualifier=True), name.text, name.arguments)
     if found is None:
         raise Untranslatable(
             f"`{name.text}` is not declared in any file read, and is no part of the register API; "

@@ -23,12 +23,17 @@ from .syntax import COMMENT, STRING, Untranslatable
 
 PREDEFINED = {"__NPU_ARCH__": "3510", "__CCE_AICORE__": "310", "__DAV_C310__": "1", "__cplusplus": "201703L"}
 MAX_INCLUDE_DEPTH = 100
+MAX_INCLUDES = 10_000
 MAX_EXPANSIONS = 100_000
+MAX_CHARACTERS = 2_000_000
+MAX_TOTAL_CHARACTERS = 100_000_000
 
 _DIRECTIVE = re.compile(rf"{COMMENT}|{STRING}|(?P<line>^[ \t]*#(?:\\\n|{COMMENT}|{STRING}|[^\n])*)", re.M)
+_OPEN_COMMENT = "/*"
 _TOKEN = re.compile(rf"{COMMENT}|{STRING}|\.?\d(?:[eEpP][-+]|[\w.'])*|\w+|##|\s+|.")
+_WORDS = re.compile(r"#\s*(\w*)\s*(.*)", re.S)
 _NUMBER = re.compile(r"\.?\d(?:[eEpP][-+]|[\w.'])*")
-_DEFINITION = re.compile(r"(\w+)(?:\(([^)]*)\))?\s*(.*)", re.S)
+_DEFINITION = re.compile(r"(?!\d)(\w+)(?:\(([^)]*)\))?\s*(.*)", re.S)
 
 
 class SourceError(Exception):
@@ -74,7 +79,8 @@ class _Conditional:
 
 def read_source(path: Path, errors: str = "strict") -> str:
     try:
-        return path.read_text(encoding="utf-8-sig", errors=errors)
+        with path.open(encoding="utf-8-sig", errors=errors) as file:
+            return file.read(MAX_CHARACTERS + 1)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise SourceError(str(path), line, "the file is not UTF-8; save it as UTF-8") from None
@@ -85,15 +91,19 @@ def read_source(path: Path, errors: str = "strict") -> str:
 class Preprocessor:
     def __init__(self, directories: Sequence[Path], defines: Mapping[str, str]) -> None:
         self.files: list[File] = []
+        # The headers that were not found, as they were spelled.
+        self.missing: list[str] = []
         self._directories = directories
         self._history: dict[str, list[tuple[int, Macro | None]]] = {}
         self._moment = 0
         self._once: set[Path] = set()
         self._main = Path(), "", Path()
         self._main_file: File | None = None
-        self._depth = 0
-        self._expansions = 0
+        self._depth = self._includes = self._characters = 0
+        self._expansions = self._expanded = 0
         for name, body in {**PREDEFINED, **defines}.items():
+            if not re.fullmatch(r"(?!\d)\w+(\(.*\))?", name):
+                raise SourceError("-D", 0, f"`{name}` is not the name of a macro")
             self._define(f"{name} {body}")
 
     def read(self, code: str, path: Path, headers: Sequence[Path]) -> File:
@@ -119,6 +129,11 @@ class Preprocessor:
 
     def run(self, code: str, path: Path) -> File:
         file, stack = File(str(path)), list[_Conditional]()
+        self._characters += len(code)
+        if len(code) > MAX_CHARACTERS:
+            raise SourceError(file.path, 0, f"the file has more than {MAX_CHARACTERS:,} characters")
+        if self._characters > MAX_TOTAL_CHARACTERS:
+            raise SourceError(file.path, 0, f"the files read have more than {MAX_TOTAL_CHARACTERS:,} characters")
         for plain, start, word, rest, line, end in _split(code):
             if not stack or stack[-1].active:
                 file.runs.append((self._moment, plain + "\n" * (end - line)))
@@ -142,7 +157,7 @@ class Preprocessor:
                 meanings.setdefault(name, set()).add(self._macro(name, moment))
         steady = {name: found.pop() for name, found in meanings.items() if len(found) == 1}
         numbers = {name: macro.body for name, macro in steady.items() if macro and _is_number(macro)}
-        self._expansions = 0
+        self._expansions = self._expanded = 0
         try:
             return "".join(self._expand(run, moment, kept=numbers) for moment, run in file.runs), numbers
         except Untranslatable as failure:
@@ -154,10 +169,10 @@ class Preprocessor:
         active = not stack or stack[-1].active
         if word in ("if", "ifdef", "ifndef"):
             is_defined = self._macro(rest, self._moment) is not None
-            taken = active and (self._holds(rest) if word == "if" else is_defined == (word == "ifdef"))
+            taken = active and (self._holds(rest, file) if word == "if" else is_defined == (word == "ifdef"))
             stack.append(_Conditional(line, taken, decided=taken or not active))
         elif word in ("elif", "else"):
-            stack[-1].active = not stack[-1].decided and (word == "else" or self._holds(rest))
+            stack[-1].active = not stack[-1].decided and (word == "else" or self._holds(rest, file))
             stack[-1].decided |= stack[-1].active
         elif word == "endif":
             stack.pop()
@@ -173,12 +188,22 @@ class Preprocessor:
             file.errors.append((line, f"#error {rest}"))
         elif word == "pragma" and rest == "once":
             self._once.add(Path(file.path).resolve())
-        elif word == "include" and (found := self._find(rest, Path(file.path))):
-            if self._depth >= MAX_INCLUDE_DEPTH:
-                raise Untranslatable(f"includes nest more than {MAX_INCLUDE_DEPTH} deep")
-            self._depth += 1
-            self._include(found)
-            self._depth -= 1
+        elif word == "include":
+            self._follow(rest, Path(file.path))
+        elif word == _OPEN_COMMENT:
+            raise Untranslatable("this comment does not end")
+
+    def _follow(self, spelling: str, includer: Path) -> None:
+        found = self._find(spelling, includer)
+        if found is None:
+            self.missing.append(spelling)
+            return
+        self._includes += 1
+        if self._depth >= MAX_INCLUDE_DEPTH or self._includes > MAX_INCLUDES:
+            raise Untranslatable(f"includes nest more than {MAX_INCLUDE_DEPTH} deep, or number over {MAX_INCLUDES:,}")
+        self._depth += 1
+        self._include(found)
+        self._depth -= 1
 
     def _find(self, spelling: str, includer: Path) -> Path | None:
         """A missing header is no fault by itself: the toolkit's are rarely at hand, and rarely needed."""
@@ -203,12 +228,16 @@ class Preprocessor:
         position = bisect.bisect_right(history, moment, key=lambda entry: entry[0]) if history else 0
         return history[position - 1][1] if history and position else None
 
-    def _holds(self, test: str) -> bool:
+    def _holds(self, test: str, file: File) -> bool:
         def is_defined(match: re.Match[str]) -> str:
             return " 1 " if self._macro(match[1] or match[2], self._moment) else " 0 "
 
+        def has_include(match: re.Match[str]) -> str:
+            return " 1 " if self._find(match[1], Path(file.path)) else " 0 "
+
+        test = re.sub(r"""\b__has_include\s*\(\s*(".*?"|<.*?>)\s*\)""", has_include, test)
         test = re.sub(r"\bdefined\b\s*(?:\(\s*(\w+)\s*\)|(\w+))", is_defined, test)
-        self._expansions = 0
+        self._expansions = self._expanded = 0
         test = self._expand(test, self._moment)
         return _is_true(re.sub(r"\b(?!true\b|and\b|or\b|not\b)[A-Za-z_]\w*", "0", test))
 
@@ -224,6 +253,12 @@ class Preprocessor:
                 output.append(token)
                 continue
             body, newlines = self._body(token, macro, pending, moment, hidden)
+            self._expansions += 1
+            self._expanded += len(body)
+            if self._expansions > MAX_EXPANSIONS or self._expanded > MAX_CHARACTERS:
+                raise Untranslatable(
+                    f"macros expand more than {MAX_EXPANSIONS:,} times, or to over {MAX_CHARACTERS:,} characters"
+                )
             *head, last = "", *_TOKEN.findall(self._expand(body, moment, hidden | {token}).rstrip())
             # The last word may be a macro whose arguments follow in the text around.
             following = self._macro(last, moment)
@@ -236,9 +271,6 @@ class Preprocessor:
         self, name: str, macro: Macro, pending: list[str], moment: int, hidden: frozenset[str]
     ) -> tuple[str, int]:
         """What replaces a macro's use, and how many line ends were among its arguments."""
-        self._expansions += 1
-        if self._expansions > MAX_EXPANSIONS:
-            raise Untranslatable(f"macros expand more than {MAX_EXPANSIONS} times")
         if macro.parameters is None:
             return macro.body, 0
         arguments = _arguments(name, pending)
@@ -251,11 +283,12 @@ class Preprocessor:
 def _split(code: str) -> list[_Piece]:
     pieces, offset, start = [], 0, 1
     for match in _DIRECTIVE.finditer(code):
-        if match["line"]:
+        is_open_comment = match[0].startswith("/*") and not match[0][2:].endswith("*/")
+        if match["line"] or is_open_comment:
             plain = code[offset : match.start()]
             line = start + plain.count("\n")
-            word, rest = re.findall(r"#\s*(\w*)\s*(.*)", _one_line(match["line"]), re.S)[0]
-            pieces.append(_Piece(plain, start, word, rest.strip(), line, line + match["line"].count("\n")))
+            words = [(_OPEN_COMMENT, "")] if is_open_comment else _WORDS.findall(_one_line(match[0]))
+            pieces.append(_Piece(plain, start, words[0][0], words[0][1].strip(), line, line + match[0].count("\n")))
             offset, start = match.end(), pieces[-1].end
     end = start + code.count("\n", offset)
     return [*pieces, _Piece(code[offset:], start, "", "", end, end)]

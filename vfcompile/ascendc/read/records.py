@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from tree_sitter import Node
@@ -16,6 +16,8 @@ from .model import BOOL, INT32, INT64, Array, Binding, Entity, Enumeration, Name
 from .module import INDENT, spellings
 from .scope import Scope
 from .syntax import Untranslatable, blame, children, field, text
+
+_MAX_PARTS = 4096
 
 
 def attribute(name: str) -> str:
@@ -31,12 +33,25 @@ def is_plain(type_: Type) -> bool:
 
 
 def part_types(type_: Type) -> Mapping[str, Type]:
+    _count_parts(type_, 0)
     if isinstance(type_, Array):
-        if type_.length is None or type_.length > 4096:
-            raise Untranslatable("an array needs a fixed length of at most 4096")
+        if type_.length is None:
+            raise Untranslatable("an array needs a fixed length")
         return dict.fromkeys(map(str, range(type_.length)), type_.element)
     assert isinstance(type_, Record)
     return type_.fields()
+
+
+def _count_parts(type_: Type, count: int) -> int:
+    """`count` plus the parts of `type_` at every level, if that is within the limit."""
+    if isinstance(type_, Array):
+        count += (type_.length or 0) * (1 + _count_parts(type_.element, 0))
+    elif isinstance(type_, Record):
+        for one in type_.fields().values():
+            count = _count_parts(one, count + 1)
+    if count > _MAX_PARTS:
+        raise Untranslatable(f"an array or a struct may have {_MAX_PARTS} parts at most")
+    return count
 
 
 def storage(union: Record) -> Scalar:
@@ -118,9 +133,10 @@ def record(found: list[Declaration], name: Name, home: Scope) -> Record:
     cases = sorted((one.node for one in specialised), key=lambda node: -len(templates.parameters_of(node)))
 
     def member(wanted: Name) -> Entity | None:
-        result = general_case.member(wanted)
-        for node in cases:
-            test, bound = _matches(node, arguments, home)
+        matches = [(node, *_matches(node, arguments, home)) for node in cases]
+        is_certain = any(test.constant == 1 for _, test, _ in matches)  # This is how a recursion ends.
+        result = None if is_certain else general_case.member(wanted)
+        for node, test, bound in matches:
             special = None if test.constant == 0 else _Struct(name.text, node, bound).record.member(wanted)
             result = templates.choose(test, special, result) if special and result else special or result
         return result
@@ -159,19 +175,31 @@ def class_scope(node: Node, outer: Scope) -> Scope:
     title = node.child_by_field_name("name")
     own_name = syntax.qualified(title)[-1].name if title else ""
     called = set(re.findall(r"(\w+)\s*\(", text(node)))
-    bases = [base for one in children(node) if one.type == "base_class_clause" for base in children(one)]
+    bases = functools.cache(lambda: list(_bases(node, outer)))
 
     def elsewhere(name: Name) -> Entity | None:
         named = outer.reader.index.named(name.text) if name.text in called else []
         methods = [one for _, one in named if own_name and owner_of(one) == own_name]
         if methods:
             return names.from_declarations(methods, name, scope, scope)
-        types = [names.type_of(base, outer) for base in bases if base.type != "access_specifier"]
-        return next(filter(None, (base.member(name) for base in types if isinstance(base, Record))), None)
+        return next(filter(None, (base.member(name) for base in bases())), None)
 
     scope.finders.append(elsewhere)
     names.declare_lazily([item for item in items_of(node) if not _is_constructor(item)], scope)
     return scope
+
+
+def _bases(node: Node, scope: Scope) -> Iterator[Record]:
+    """A base that depends on a template parameter need not be at hand, since it can hide no name."""
+    parameters = {one.name for one in templates.parameters_of(node)}
+    for base in (base for one in children(node) if one.type == "base_class_clause" for base in children(one)):
+        try:
+            type_ = None if base.type == "access_specifier" else names.type_of(base, scope)
+        except Untranslatable:
+            if parameters.isdisjoint(re.findall(r"\w+", text(base))):
+                raise
+        else:
+            yield from [type_] if isinstance(type_, Record) else []
 
 
 def _is_constructor(item: Node) -> bool:

@@ -16,6 +16,8 @@ from .syntax import Untranslatable
 
 Result = TypeVar("Result")
 
+_MAX_STEPS = 2000
+
 
 @dataclass
 class Reader:
@@ -25,6 +27,8 @@ class Reader:
     gaps: list[tuple[str, Untranslatable]] = field(default_factory=list)
     # The Python names that each C++ function was given, by the id of its node.
     translated: dict[int, list[str]] = field(default_factory=dict)
+    # How many declarations the current statement has led to.
+    steps: int = 0
     _results: dict[Hashable, Any] = field(default_factory=dict)
 
     def once(self, key: Hashable, make: Callable[[], Result]) -> Result:
@@ -38,6 +42,12 @@ class Reader:
         if isinstance(self._results[key], Untranslatable):
             raise self._results[key].with_traceback(None)
         return cast(Result, self._results[key])
+
+    def count_step(self) -> None:
+        """Stop a recursion that branches, and so runs long without running deep."""
+        self.steps += 1
+        if self.steps > _MAX_STEPS:
+            raise RecursionError
 
     def scope_at(self, node: Node) -> Scope:
         """The namespace around `node`."""
@@ -60,6 +70,7 @@ class Frame:
 
     name: str
     result: Type = VOID
+    is_kernel: bool = True
     locals: dict[str, Hashable] = field(default_factory=dict)
     # Compile-time branches that are left out.
     gaps: list[Untranslatable] = field(default_factory=list)

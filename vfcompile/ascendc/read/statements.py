@@ -84,6 +84,7 @@ def _jumps(node: Node, jump: str) -> bool:
 
 
 def _statement(node: Node, scope: Scope, flow: Flow) -> list[str]:
+    scope.reader.steps = 0
     with blame(node):
         if node.type == "compound_statement":
             return block(node, scope, flow)
@@ -93,8 +94,15 @@ def _statement(node: Node, scope: Scope, flow: Flow) -> list[str]:
             return _branch(node, scope, flow)
         if node.type == "for_statement":
             return loops.translate(node, scope)
+        if node.type == "do_statement" and text(field(node, "condition")).strip("() ") in ("0", "false"):
+            return _once(node, scope)
         inner = [line for one in syntax.walk(node) if one.type == "comment" for line in syntax.comment_lines(one)]
         return inner + _simple(node, scope, flow)
+
+
+def _once(node: Node, scope: Scope) -> list[str]:
+    """`do { ... } while (0)`, as macros have it."""
+    return block(field(node, "body"), scope, Flow("break_statement"))
 
 
 def _simple(node: Node, scope: Scope, flow: Flow) -> list[str]:
@@ -111,7 +119,7 @@ def _simple(node: Node, scope: Scope, flow: Flow) -> list[str]:
         return [f"vf.static_assert({test.text}, {said})"]
     if node.type in DECLARES_NAMES:
         return declare_names(node, scope)
-    if node.type in ("return_statement", "break_statement"):
+    if node.type in ("return_statement", "break_statement", "continue_statement"):
         raise Untranslatable(f"a kernel has no `{node.children[0].type}` out of a loop")
     raise Untranslatable(f"a kernel has no statement like {syntax.quote(node)}")
 
@@ -166,6 +174,9 @@ def _effect(node: Node, scope: Scope) -> list[str]:
 
 def _assign(node: Node, symbol: str, value: Value, scope: Scope) -> list[str]:
     target = expressions.evaluate(node, scope)
+    is_in_memory = target.variable is not None and not target.variable.name
+    if not is_in_memory and re.search(r"(?<!this)->", text(node)):
+        raise Untranslatable("a kernel cannot write through a pointer to a struct")
     if symbol:
         value = expressions.binary(symbol, target, value)
     if node.type == "field_expression" and field(node, "argument").type != "this":

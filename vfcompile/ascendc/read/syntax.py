@@ -20,11 +20,12 @@ QUALIFIERS = frozenset({
     "__forceinline__", "__ubuf__", "__local_mem__", "__gm__", "__cbuf__", "__ca__", "__cb__", "__cc__",
     "__fbuf__", "__ssbuf__", "__biasbuf__", "__restrict", "__restrict__",
 })  # fmt: skip
-COMMENT = r"//(?:\\\n|[^\n])*|/\*[\s\S]*?\*/"
-STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.[^'\n]{0,3}|[^'\\\n])'"""
+# Both match even if they do not end, which keeps a search linear.
+COMMENT = r"//(?:\\\n|[^\n])*|/\*[\s\S]*?(?:\*/|\Z)"
+STRING = r""""(?:\\.|[^"\\\n])*"?|'(?:\\.[^'\n]{0,3}|[^'\\\n])'"""
 
 _EXTENSIONS = re.compile(
-    rf"(?P<keep>{COMMENT}|{STRING})|<<<[^;]*?>>>"
+    rf"(?P<keep>{COMMENT}|{STRING})|<<<(?:(?!<<<)[^;])*?>>>"
     r"|\b(?:__(?:mix|inout_pipe|in_pipe|out_pipe|launch_bounds|schedmode)__|_Pragma)\s*\([^()]*\)"
     rf"|\b(?:{'|'.join(sorted(QUALIFIERS))}|{VECTOR_SCOPE})\b".encode()
 )

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from . import arithmetic, library, names, syntax, variables
 from .literals import literal
-from .model import AUTO, BOOL, DOUBLE, Binding, Callables, Entity, Pointer, Register, Scalar, Type, Value, typed
+from .model import AUTO, BOOL, DOUBLE, Binding, Callables, Entity, Pointer, Register, Scalar, Tensor, Type, Value, typed
 from .scope import Scope
 from .syntax import Untranslatable, children, field, quote, text
 
@@ -59,6 +58,7 @@ def argument(node: Node, scope: Scope) -> Entity:
 
 def bind(parameters: list[Parameter], given: list[Entity], deduced: Mapping[str, Entity], home: Scope) -> Scope:
     """A scope in which each parameter stands for its argument: given, deduced or the default."""
+    home.reader.count_step()
     if not parameters:
         return home
     if len(given) > len(parameters):
@@ -94,7 +94,7 @@ def deduce(pattern: Entity, actual: Entity, deduced: dict[str, Entity]) -> None:
     """Add to `deduced` what must hold for `pattern` to be `actual`. The first finding stands."""
     if isinstance(pattern, Scalar | Value) and pattern.text[0] == _UNKNOWN and pattern.text[1:].isidentifier():
         deduced.setdefault(pattern.text[1:], actual)
-    elif isinstance(pattern, Pointer) and isinstance(actual, Pointer):
+    elif isinstance(pattern, Pointer | Tensor) and isinstance(actual, Pointer | Tensor):
         deduce(pattern.element, actual.element, deduced)
     elif isinstance(pattern, Register) and isinstance(actual, Register):
         deduce(pattern.element, actual.element, deduced)
@@ -126,8 +126,7 @@ def choose(test: Value, yes: Entity, no: Entity) -> Entity:
         return arithmetic.choose(test, yes, no)
     if isinstance(yes, Scalar) and isinstance(no, Scalar):
         return Scalar(f"({yes.text} if {test.within(Binding.OR)} else {no.text})")
-    if isinstance(yes, Register) and isinstance(no, Register) and yes.trait == no.trait:
-        element = choose(test, yes.element, no.element)
-        assert isinstance(element, Scalar)
-        return replace(yes, element=element, spelling="")
+    if isinstance(yes, Register) and isinstance(no, Register):
+        element, trait = choose(test, yes.element, no.element), choose(test, *map(library.trait_of, (yes, no)))
+        return library.register(element, trait)
     raise Untranslatable("template arguments choose here between different kinds of type")

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from . import arithmetic, constants, expressions, names, records, syntax
+from . import arithmetic, constants, expressions, names, pointers, records, syntax
 from .index import Declaration
 from .literals import converted, fits, literal, renamed
 from .model import (
@@ -28,6 +28,7 @@ from .model import (
     Record,
     Register,
     Scalar,
+    Tensor,
     Type,
     Value,
     Variable,
@@ -48,7 +49,9 @@ def converted_to(type_: Type, value: Value) -> Value:
         return value
     if isinstance(type_, Scalar):
         return _converted_scalar(type_, value)
-    if value.type == AUTO or type(value.type) is type(type_) and isinstance(type_, Register | Pointer | Array):
+    if isinstance(type_, Pointer) and type_.is_void and isinstance(value.type, Pointer):
+        return pointers.viewed(value, type_)
+    if value.type == AUTO or type(value.type) is type(type_) and isinstance(type_, Register | Pointer | Tensor | Array):
         return value
     if isinstance(type_, Enumeration) and value.constant in type_.members.values():
         return _enumerator(type_, value)
@@ -144,7 +147,7 @@ def new_variable(name: str, type_: Type, scope: Scope, *, split: bool = False) -
     """A Python variable for a C++ one, or one for each part of a struct or an array."""
     if not records.is_plain(type_) or split and isinstance(type_, Record) and not type_.is_union:
         types = records.part_types(type_)
-        parts = {key: new_variable(f"{name}_{key}", one, scope, split=True) for key, one in types.items()}
+        parts = {key: new_variable(f"{name.rstrip('_')}_{key}", one, scope, split=True) for key, one in types.items()}
         assert isinstance(type_, Array | Record)
         return replace(records.composite(type_, parts), text="")
     if type_ in (DOUBLE, VOID):

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from . import constants, expressions, functions, names, records, statements, syntax, variables
+from . import constants, expressions, functions, names, statements, syntax, variables
 from .functions import Parameter, Signature
 from .index import Declaration, declared
-from .model import AUTO, Entity, Name, Type, is_register
+from .model import AUTO, Entity, Name, Record, Type, is_register
 from .scope import Reader, Scope
 from .syntax import Untranslatable, blame, children, field
 
@@ -22,13 +22,9 @@ def translate(block: Node, function: Declaration, reader: Reader) -> str:
         syntax.require_parsed(field(function.node, "declarator"))
         signature = Signature()
         outer = replace(reader.scope_at(function.node), frame=frame)
-        scope = functions.generic_scope(function, {}, signature, outer)
         captures = _Captures(outer)
-        owners = functions.owners(function, reader)
-        for owner, level in zip(reversed(owners), (one for one in scope.chain() if one.is_class), strict=False):
-            for item in records.items_of(owner):
-                if item.type == "field_declaration" and not syntax.has_keyword(item, "static"):
-                    captures.offer(item, level)
+        scope = functions.generic_scope(function, {}, signature, outer)
+        scope = captures.with_members(scope)
         for node in [*syntax.parameters(function.node), *_statements_before(block, function.node)]:
             scope = captures.after(node, scope)
         body = statements.block(field(block, "consequence"), scope, statements.Flow(jump=""))
@@ -55,10 +51,20 @@ class _Captures:
     """Turns each outer variable, when the block first uses it, into a parameter or an opening line."""
 
     def __init__(self, outer: Scope) -> None:
-        self.parameters: list[tuple[int, list[Parameter]]] = []
+        self.parameters: list[tuple[tuple[bool, int], list[Parameter]]] = []
         self.lines: list[str] = []
         self._outer = outer
-        self._offered = 0
+
+    def with_members(self, scope: Scope) -> Scope:
+        """A scope that takes the members of the classes around, and of their bases."""
+
+        def find(name: Name) -> Entity | None:
+            try:
+                return scope.find(name)
+            except constants.OutsideVariable as member:
+                return self._take(member.declaration, replace(member.home, frame=scope.frame))
+
+        return replace(scope.child(), finders=[find], is_class=True)
 
     def after(self, node: Node, scope: Scope) -> Scope:
         """The scope that follows a statement or a parameter of the enclosing function."""
@@ -67,38 +73,30 @@ class _Captures:
             return scope
         inner = scope.child()
         if is_variable:
-            self.offer(node, inner)
+            self._offer(node, inner)
         else:
             names.declare_in_block(node, inner)
         return inner
 
-    def offer(self, node: Node, scope: Scope) -> None:
-        is_parameter = "parameter" in node.type
+    def _offer(self, node: Node, scope: Scope) -> None:
         one = syntax.declarator(node)
-        for declaration in [Declaration(one.identifier, node, one)] if is_parameter else declared(node):
-            if declaration.node == node:
-                self._offered += 1
-                self._offer(declaration, self._offered, scope)
+        found = [Declaration(one.identifier, node, one)] if "parameter" in node.type else declared(node)
+        offered = {declaration.name: declaration for declaration in found if declaration.node == node}
+        scope.finders.append(lambda name: self._take(offered[name.text], scope) if name.text in offered else None)
 
-    def _offer(self, declaration: Declaration, rank: int, scope: Scope) -> None:
+    def _take(self, declaration: Declaration, scope: Scope) -> Entity:
         def capture() -> Entity:
             # Its name must outlive the block that first uses it, and clash with no local before or after.
             before = set(self._outer.function.locals)
             private = replace(scope.child(), live=set(before))
-            self._capture(declaration, rank, private)
+            self._capture(declaration, private)
             self._outer.live |= private.live - before
             return private.names[declaration.name]
 
-        def find(name: Name) -> Entity | None:
-            if name.text != declaration.name:
-                return None
-            with blame(declaration.node):
-                return scope.reader.once(key, capture)
+        with blame(declaration.node):
+            return scope.reader.once((self, declaration.node.id, declaration.name), capture)
 
-        key = object()
-        scope.finders.append(find)
-
-    def _capture(self, declaration: Declaration, rank: int, scope: Scope) -> None:
+    def _capture(self, declaration: Declaration, scope: Scope) -> None:
         node = declaration.node
         functions.require_local_memory(node, scope.reader)
         type_ = _type(declaration, scope)
@@ -109,7 +107,10 @@ class _Captures:
         elif is_register(type_):
             raise Untranslatable(f"the register `{declaration.name}` comes from outside the vector function")
         else:
-            self.parameters.append((rank, functions.parameter(declaration.name, type_, scope)))
+            # A tiling struct has dozens of fields, of which a block needs a few.
+            split = isinstance(type_, Record) and declaration.declarator.pointers > 0
+            rank = node.type != "field_declaration", (declaration.declarator.name or node).start_byte
+            self.parameters.append((rank, functions.parameter(declaration.name, type_, scope, split=split)))
 
 
 def _type(declaration: Declaration, scope: Scope) -> Type:
