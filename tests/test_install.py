@@ -44,6 +44,7 @@ def test_installed_library_and_command_work(source, tmp_path):
 
     for package in PACKAGES:
         assert (site / package / "py.typed").exists()
+    assert all((site / "vfcompile" / stub).exists() for stub in ("__init__.pyi", "ops.pyi", "capi/__init__.pyi"))
     program = "import gelu, vfcompile, vfruntime; print(*vfcompile.__path__, *vfruntime.__path__); gelu.main()"
     places, report = output_of(sys.executable, "-c", program, **away).splitlines()
     assert places == f"{site / 'vfcompile'} {site / 'vfruntime'}"

@@ -79,7 +79,10 @@ def _on_dtype(function: Callable[..., Any]) -> _HostFunction:
 
 @_on_ar
 def GetSpr() -> int:
-    """This thread's AR: the bytes that squeezes have kept since it was cleared. Host only."""
+    """This thread's AR: the bytes that squeezes have kept since it was cleared.
+
+    Host only: `GetSpr[SpecialPurposeReg.AR]()`.
+    """
     return int(core.registers[Core.AR])
 
 
@@ -91,7 +94,10 @@ def ClearSpr() -> None:
 
 @_on_dtype
 def SetVectorMask(high: int, low: int | None = None) -> None:
-    """Set the 128 bits that MoveMask reads, as two uint64 halves or as a count of low bits. Host only."""
+    """Set the 128 bits that MoveMask reads, as two uint64 halves or as a count of low bits.
+
+    Host only: `SetVectorMask(high, low)` or `SetVectorMask(count)`.
+    """
     if low is None:
         count = int(as_scalar("count", high, uint64))
         if count > _VECTOR_MASK_BITS:

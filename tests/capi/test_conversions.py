@@ -9,9 +9,10 @@ import vfcompile as vf
 from tests.capi.harness import C_NAMES, spread
 from tests.frontend.harness import run_cell
 
-NAME = re.compile(r"asc_([a-z0-9]+?)2(?!x)([a-z][a-z0-9]+)(?:_(r[a-z]+))?(_sat)?(?:_v(\d))?")
 SHORT = {"float": "float32", "hif8": "hifloat8", "e4m3": "fp8_e4m3fn", "e5m2": "fp8_e5m2"}
 SHORT |= {"e2m1x2": "fp4x2_e2m1", "e1m2x2": "fp4x2_e1m2"}
+TYPE = "|".join([*SHORT, "half", "bfloat16", "int4x2", "u?int(?:8|16|32|64)"])
+NAME = re.compile(rf"asc_({TYPE})2({TYPE})(?:_(r[a-z]+))?(_sat)?(?:_v(\d))?")
 ROUNDINGS = {"rn": "RINT", "rna": "ROUND", "rd": "FLOOR", "ru": "CEIL", "rz": "TRUNC", "ro": "ODD", "rh": "HYBRID"}
 KERNEL = """
 @simd_vf(ctrl=Ctrl(bit60=False))
@@ -59,7 +60,7 @@ def test_narrowing(call, first, expected, run):
     assert dst.tolist() == spread(np.tile(expected, 32), 2, first).tolist()
 
 
-@pytest.mark.parametrize(("first", "quarter"), enumerate(["FIRST", "SECOND", "THIRD", "FOURTH"]))
+@pytest.mark.parametrize(("first", "quarter"), [(0, "FIRST"), (1, "SECOND"), (2, "THIRD"), (3, "FOURTH")])
 def test_widening_takes_a_quarter(first, quarter):
     dst, src = np.zeros(64, np.uint32), np.arange(256, dtype=np.uint8)
     kernel_with(f"y = asc_uint82uint32(x, m, ASC_DISPERSE_{quarter}_QUARTER)").interpret(dst, src)

@@ -122,16 +122,11 @@ _ROUNDINGS = {
 
 def spellings() -> Spellings:
     for name, key, arguments, dtypes in _PLAIN:
-        yield name, spelt(key, arguments, dtypes, **_default_mode(key))
+        yield name, spelt(key, arguments, dtypes, mode=MaskMergeMode.MERGING if key == "Move" else _ZEROING)
     for name, rounding in _ROUNDINGS.items():
         yield name, spelt("Truncate", _UNARY, FLOATS, roundMode=rounding, mode=_ZEROING)
     for family in (_comparisons, _changing_width, _reductions, _fills, _rearrangements, _masks):
         yield from family()
-
-
-def _default_mode(key: str) -> dict[str, MaskMergeMode]:
-    """C has no template to choose a mode with, so each function has one."""
-    return {"mode": MaskMergeMode.MERGING if key == "Move" else _ZEROING}
 
 
 def _comparisons() -> Spellings:

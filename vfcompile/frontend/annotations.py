@@ -49,8 +49,8 @@ class Pattern(NamedTuple):
         written = (part for part in (self.dtype, self.trait) if part is not None)
         parts: list[str] = [name_of(part) if isinstance(part, Unknown) else repr(part) for part in written]
         if self.kind is Kind.SCALAR:
-            return parts[0]
-        return self.kind.value + (f"[{', '.join(parts)}]" if parts else "")
+            return "".join(parts)
+        return f"{self.kind.value}[{', '.join(parts)}]" if parts else str(self.kind.value)
 
     def given(self, bindings: Bindings) -> Pattern:
         return self._replace(dtype=bindings.get(self.dtype, self.dtype), trait=bindings.get(self.trait, self.trait))

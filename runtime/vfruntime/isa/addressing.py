@@ -95,27 +95,31 @@ class Addressing(NamedTuple):
         """The docstring of the semantics, then how the address is formed."""
         return f"{getdoc(semantics)}\n\n{self.doc.format(pointer=pointer, unit=unit)}"
 
-    def example(self, call: str) -> str:
-        """`call` has a `{}` for the extra template argument, and one for the extra argument."""
-        templates = "".join(f"{template.legal[0]!r}, " for template in self.templates)
-        return call.format(templates, "".join(f", {param.name}" for param in self.params))
-
     def key(self, name: str, form: str = "") -> str:
         return ".".join(filter(None, (name, form, self.suffix)))
 
 
-PLAIN = Addressing("", (), (), "The address is `{pointer}`.")
+PLAIN = Addressing("", (), (), "With no `stride` or `offset`, the address is `{pointer}`.")
 POST_UPDATE = Addressing(
     "post",
     (UPDATE_ONLY,),
     (scalar("stride", int32),),
-    "The address is `{pointer}`, and that variable then moves by `stride` {unit}, which may be zero or negative.",
+    "With `stride`, the address is `{pointer}`, which then moves by that many {unit}: zero or negative too.",
 )
-INDEXED = Addressing("addr", (), (ADDRESS_REGISTER,), "The address is `{pointer}` plus the bytes of `offset`.")
+INDEXED = Addressing(
+    "addr", (), (ADDRESS_REGISTER,), "With an AddrReg, the address is `{pointer}` plus `offset` bytes."
+)
 ADDRESSINGS = (PLAIN, POST_UPDATE, INDEXED)
 
 
+_LOOP = "for i in range(3):\n    offset = CreateAddrReg[float32](i, 8)\n    LoadAlign(x, src, offset)"
+
+
 def _create_address(op: Context, *operands: Lanes) -> Lanes:
+    """An AddrReg with the byte offset `sizeof(T) * (index0 * stride0 + index1 * stride1 + ...)`, modulo `2**32`.
+
+    The device ignores the indices and uses the counters of the innermost loops, outermost first: pass those.
+    """
     terms = [index.to(U32) * stride for index, stride in zip(operands[::2], operands[1::2], strict=True)]
     return sum(terms[1:], terms[0]) * int(op["T"].size)
 
@@ -123,16 +127,13 @@ def _create_address(op: Context, *operands: Lanes) -> Lanes:
 def _address_register(depth: int) -> None:
     levels = range(depth)
     params = [param for k in levels for param in (scalar(f"index{k}", uint16), scalar(f"stride{k}", uint32))]
-    total = " + ".join(f"index{k} * stride{k}" for k in levels)
-    arguments = ", ".join(f"i{k}, stride{k}" for k in levels)
     Instruction(
         "CreateAddrReg" if depth == 1 else f"CreateAddrReg.{depth}",
         [ANY_DTYPE],
         [Param("result", Kind.ADDRESS, Access.RETURN), *params],
         _create_address,
-        f"An address register that holds the byte offset `sizeof(T) * ({total})`, modulo 2**32.\n\n"
-        "The device ignores the indices and uses the counters of the innermost loops, outermost first: pass those.",
-        example=f"offset = CreateAddrReg[float32]({arguments})",
+        _create_address.__doc__ or "",
+        example=_LOOP if depth == 1 else "",
     )
 
 

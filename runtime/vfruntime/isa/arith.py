@@ -41,7 +41,13 @@ def _part_by_part(op: Context, operation: Binary, a: Lanes, b: Lanes) -> Lanes:
     return parts.result(operation(x, y)).view(a.elem)
 
 
-@lanewise("Add", (*ORDERED, *COMPLEX), BINARY, MAY_MERGE, example="Add(dst, a, b, mask)")
+@lanewise(
+    "Add",
+    (*ORDERED, *COMPLEX),
+    BINARY,
+    MAY_MERGE,
+    example="Add(dst, a, b, mask)\n\nAdd[float32, MaskMergeMode.MERGING](dst, a, b, mask)",
+)
 def add(op: Context, a: Lanes, b: Lanes) -> Lanes:
     """Add: `dst[i] = a[i] + b[i]`.
 

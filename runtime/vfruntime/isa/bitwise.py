@@ -35,25 +35,25 @@ def _on_bits(operation: Callable[..., Lanes], *operands: Lanes) -> Lanes:
     return operation(*(x.view(elem.unsigned) if elem.kind == "f" else x for x in operands)).view(elem)
 
 
-@lanewise("And", (bool_, *INTEGERS, *FLOATS, fp8_e4m3fn, fp8_e5m2), BINARY, example="And(dst, a, b, mask)")
+@lanewise("And", (bool_, *INTEGERS, *FLOATS, fp8_e4m3fn, fp8_e5m2), BINARY, example="And[uint8](dst, a, b, mask)")
 def bitwise_and(op: Context, a: Lanes, b: Lanes) -> Lanes:
     """Bitwise and: `dst[i] = a[i] & b[i]`. Inactive lanes become 0."""
     return _on_bits(operator.and_, a, b)
 
 
-@lanewise("Or", (bool_, *INTEGERS, half, float32), BINARY, example="Or(dst, a, b, mask)")
+@lanewise("Or", (bool_, *INTEGERS, half, float32), BINARY, example="Or[uint8](dst, a, b, mask)")
 def bitwise_or(op: Context, a: Lanes, b: Lanes) -> Lanes:
     """Bitwise or: `dst[i] = a[i] | b[i]`. Inactive lanes become 0."""
     return _on_bits(operator.or_, a, b)
 
 
-@lanewise("Xor", (bool_, *INTEGERS), BINARY, example="Xor(dst, a, b, mask)")
+@lanewise("Xor", (bool_, *INTEGERS), BINARY, example="Xor[uint8](dst, a, b, mask)")
 def bitwise_xor(op: Context, a: Lanes, b: Lanes) -> Lanes:
     """Bitwise exclusive or: `dst[i] = a[i] ^ b[i]`. Inactive lanes become 0."""
     return a ^ b
 
 
-@lanewise("Not", (*INTEGERS, half, float32), UNARY, example="Not(dst, a, mask)")
+@lanewise("Not", (*INTEGERS, half, float32), UNARY, example="Not[uint8](dst, a, mask)")
 def bitwise_not(op: Context, a: Lanes) -> Lanes:
     """Flip every bit: `dst[i] = ~a[i]`. Inactive lanes become 0."""
     return _on_bits(operator.invert, a)

@@ -21,7 +21,7 @@ def _add_with_carry(a: Lanes, b: Lanes, carry: Lanes) -> tuple[Lanes, Lanes]:
 def add(op: Context, a: Lanes, b: Lanes) -> tuple[Lanes, Lanes]:
     """Add, and report the carry: `dst[i] = a[i] + b[i]`, wrapped.
 
-    `carry` is set where the sum of the lanes, read as unsigned, reaches 2**32. Inactive lanes become 0 in both.
+    `carry` is set where the sum of the lanes, read as unsigned, reaches `2**32`. Inactive lanes become 0 in both.
     """
     total = a + b
     return total.view(U32) < a.view(U32), total
@@ -40,7 +40,7 @@ def subtract(op: Context, a: Lanes, b: Lanes) -> tuple[Lanes, Lanes]:
 def add_with_carry(op: Context, a: Lanes, b: Lanes, carry_in: Lanes) -> tuple[Lanes, Lanes]:
     """Add with a carry in and out: `dst[i] = a[i] + b[i] + carry_in[i]`, wrapped.
 
-    `carry` is set where that sum, read as unsigned, reaches 2**32. Inactive lanes become 0 in both.
+    `carry` is set where that sum, read as unsigned, reaches `2**32`. Inactive lanes become 0 in both.
     """
     return _add_with_carry(a, b, op.active(carry_in, "carry_in"))
 

@@ -21,7 +21,7 @@ _TEMPLATES = over((*INTEGERS, *FLOATS), option("mode", CMPMODE, CMPMODE.EQ))
 _VERDICT = mask("dst", access=Access.OUT)
 
 
-@instruction("Compare", _TEMPLATES, [_VERDICT, *BINARY[1:]], example="Compare[T, CMPMODE.LT](dst, a, b, mask)")
+@instruction("Compare", _TEMPLATES, [_VERDICT, *BINARY[1:]], example="Compare[float32, CMPMODE.LT](dst, a, b, mask)")
 def compare(op: Context, a: Lanes, b: Lanes) -> Lanes:
     """Compare two registers: lane i of the mask `dst` is active if `a[i] <mode> b[i]`.
 
@@ -41,7 +41,7 @@ Instruction(
 
     -0 equals +0, and only NE holds of a NaN. Inactive lanes, and all but the lowest bit of each lane, become 0.
     """,
-    example="Compares[T, CMPMODE.GT](dst, a, 0, mask)",
+    example="Compares[float32, CMPMODE.GT](dst, a, 0, mask)",
 )
 
 

@@ -99,7 +99,9 @@ def _policy(source: DType, target: DType, chosen: CastTrait, ctrl: Ctrl) -> Poli
     choices=_choices,
     example=(
         "trait = CastTrait(RegLayout.ZERO, SatMode.NO_SAT, MaskMergeMode.ZEROING, RoundMode.CAST_RINT)\n"
-        "Cast[half, float32, trait](dst, a, mask)"
+        "Cast[half, float32, trait](dst, a, mask)\n\n"
+        "trait = CastTrait(RegLayout.ONE, mrgMode=MaskMergeMode.ZEROING)\n"
+        "Cast[float32, half, trait](dst, a, mask)"
     ),
 )
 def cast(op: Context, a: Lanes, mask: Lanes) -> Lanes:
@@ -110,11 +112,12 @@ def cast(op: Context, a: Lanes, mask: Lanes) -> Lanes:
     For a 4-bit type, the low and high nibble of byte `4 * g + k` go with 16-bit lanes `2 * g` and `2 * g + 1`.
 
     The mask is read at the source lane; two nibbles obey the bit of the first. Whatever is not written becomes 0.
-    MERGING then keeps `dst` in the lanes that the mask leaves inactive at the destination's width.
+    MERGING then keeps `dst` in the lanes that the mask leaves inactive at the destination's width; it allows no
+    4-bit type, and no layout but ZERO.
 
     Under the default CTRL, `satMode` is ignored: casts to integers clamp, with NaN giving 0, and casts to floats
     overflow to infinity. With `Ctrl(bit60=False)`, SAT clamps and turns NaN into 0, and NO_SAT keeps an integer's
-    low bits.
+    low bits. int16 to uint32 and half to int32 always clamp.
     """
     converted = _laid_out(op, a, op.active(mask))
     return converted if op.kept is None else select(op.active(mask, "dst"), converted, op.kept)
@@ -140,7 +143,7 @@ def _laid_out(op: Context, a: Lanes, active: Lanes) -> Lanes:
     "Truncate",
     over(FLOATS, option("roundMode", (RoundMode.CAST_NONE, *FIVE_ROUNDINGS), RoundMode.CAST_NONE), ZEROING_ONLY),
     UNARY,
-    example="Truncate[T, RoundMode.CAST_FLOOR](dst, a, mask)",
+    example="Truncate[float32, RoundMode.CAST_FLOOR](dst, a, mask)",
 )
 def truncate(op: Context, a: Lanes) -> Lanes:
     """Round to a whole number of the same type: `dst[i] = round(a[i])` by `roundMode`.

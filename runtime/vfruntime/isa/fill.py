@@ -12,7 +12,7 @@ _FILLABLE = [dtype for dtype in ALL_DTYPES if dtype is not int4x2]
 _MOVABLE = (bool_, *INTEGERS, *FLOATS)
 
 
-@instruction("Duplicate", over(_FILLABLE, SCALAR_TYPE), [DST, scalar("scalar")], example="Duplicate(dst, 0)")
+@instruction("Duplicate", over(_FILLABLE, SCALAR_TYPE), [DST, scalar("scalar")], example="Duplicate(dst, 7)")
 def fill(op: Context, value: Lanes) -> Lanes:
     """Fill a register: `dst[i] = scalar` in every lane."""
     return splat(value, op.lanes_type("dst").lanes)
@@ -24,7 +24,7 @@ Instruction(
     [DST, scalar("scalar"), GOVERNING],
     fill,
     "Fill the active lanes: `dst[i] = scalar`. Inactive lanes become 0, or keep `dst` under MERGING.",
-    example="Duplicate(dst, 1, mask)",
+    example="Duplicate(dst, 7, mask)",
 )
 
 
@@ -47,7 +47,7 @@ def broadcast(op: Context, a: Lanes) -> Lanes:
     "Arange",
     over((*INTEGERS[::2], half, float32), option("order", IndexOrder, IndexOrder.INCREASE_ORDER), SCALAR_TYPE),
     [DST, scalar("scalar")],
-    example="Arange(dst, 0)",
+    example="Arange(dst, 10)\n\nArange[int32, IndexOrder.DECREASE_ORDER](dst, 10)",
 )
 def arange(op: Context, start: Lanes) -> Lanes:
     """Count across the lanes: `dst[i] = scalar + i`.

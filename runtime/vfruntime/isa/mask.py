@@ -53,7 +53,7 @@ def _pattern_lanes(pattern: MaskPattern, count: int) -> range:
     "CreateMask",
     [dtypes(ALL_DTYPES), option("pattern", MaskPattern, MaskPattern.ALL), _PAIR_TRAIT],
     [_MADE],
-    example="m = CreateMask[float32, MaskPattern.VL8]()",
+    example="m = CreateMask[float32, MaskPattern.M3]()",
 )
 def _create_mask(op: Context) -> Lanes:
     """A fixed mask for the N lanes of a `RegTensor[T, trait]`.
@@ -111,7 +111,7 @@ def _move_all(op: Context, src: Lanes) -> Lanes:
     return src
 
 
-@instruction("Move.mask", [], [_DST, _SRC, mask(dtype=None)], example="Move(m, m0, mask)")
+@instruction("Move.mask", [], [_DST, _SRC, mask(dtype=None)], example="Move(m, m1, mask)")
 def _move(op: Context, src: Lanes, bits: Lanes) -> Lanes:
     """`dst = src & mask`, on all 256 bits. Unlike the Move of registers, it clears what is inactive."""
     return src & bits
@@ -136,7 +136,7 @@ def _pack(op: Context, src: Lanes) -> Lanes:
     return L.concat(*(halves if op["part"] is HighLowPart.LOWEST else reversed(halves)))
 
 
-@instruction("UnPack.mask", _PART, [_DST, _SRC], moves_lanes=True, example="UnPack[HighLowPart.HIGHEST](m, m0)")
+@instruction("UnPack.mask", _PART, [_DST, _SRC], moves_lanes=True, example="UnPack[HighLowPart.LOWEST](m, m0)")
 def _unpack(op: Context, src: Lanes) -> Lanes:
     """A mask for lanes of twice the width: bit `2k` of `dst` is bit `h + k` of `src`, and odd bits are 0.
 

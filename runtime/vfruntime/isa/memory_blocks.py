@@ -92,7 +92,7 @@ def _load(op: Context, src: Pointer, block_stride: Lanes, bits: Lanes) -> Lanes:
     _REPEAT_TEMPLATES,
     [DST, pointer("src", access=Access.INOUT), _BLOCK_STRIDE, _REPEAT_STRIDE, _ANY_BIT],
     effects=Effect.LOAD,
-    example="LoadAlign[float32, DataCopyMode.DATA_BLOCK_COPY, PostLiteral.POST_MODE_UPDATE](x, src, 1, 8, mask)",
+    example="LoadAlign[float32, DataCopyMode.DATA_BLOCK_COPY, PostLiteral.POST_MODE_NORMAL](x, src, 2, 1, mask)",
 )
 def _load_repeated(op: Context, src: Pointer, block_stride: Lanes, repeat: Lanes, bits: Lanes) -> tuple[Lanes, Pointer]:
     """Load eight blocks of 32 bytes, `block_stride` blocks apart. One with none of its 32 mask bits set is 0.
@@ -130,7 +130,7 @@ def _store(op: Context, dst: Pointer, src: Lanes, block_stride: Lanes, bits: Lan
     _REPEAT_TEMPLATES,
     [pointer("dst", access=Access.INOUT), reg("src"), _BLOCK_STRIDE, _REPEAT_STRIDE, FILTERING],
     effects=Effect.STORE,
-    example="StoreAlign[float32, DataCopyMode.DATA_BLOCK_COPY, PostLiteral.POST_MODE_UPDATE](dst, x, 1, 8, mask)",
+    example="StoreAlign[float32, DataCopyMode.DATA_BLOCK_COPY, PostLiteral.POST_MODE_NORMAL](dst, x, 2, 1, mask)",
 )
 def _store_repeated(op: Context, dst: Pointer, src: Lanes, block_stride: Lanes, repeat: Lanes, bits: Lanes) -> Pointer:
     """Store the active lanes of eight blocks of 32 bytes, `block_stride` blocks apart.

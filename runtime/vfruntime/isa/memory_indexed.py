@@ -39,7 +39,7 @@ def _check_index(attrs: Attrs) -> None:
     if index not in legal:
         raise Illegal(f"{index} cannot index {data}", f"the index may be {' or '.join(map(repr, legal))}", "I")
     if attrs["trait"] is RegTraitNumTwo and data.size != 8:
-        raise Illegal(f"a pair of {data} registers has more lanes than its index", template="trait")
+        raise Illegal(f"a pair of {data} registers has more lanes than its index", "use RegTraitNumOne", "trait")
     if attrs["trait"] is RegTraitNumTwo and index is uint64 and attrs["index_trait"] is not RegTraitNumTwo:
         raise Illegal("a register pair needs 64 indices", "use a uint32 index, or a pair of uint64", "I")
 
@@ -47,7 +47,8 @@ def _check_index(attrs: Attrs) -> None:
 def _check_gather(attrs: Attrs) -> None:
     size = max(attrs["U"].size, 2)
     if attrs["T"].size != size:
-        raise Illegal(f"{attrs['U']} is gathered into {8 * size}-bit lanes, not into {attrs['T']}", template="T")
+        message = f"{attrs['U']} is gathered into {8 * size}-bit lanes, not into {attrs['T']}"
+        raise Illegal(message, f"`T` may be {', '.join(map(repr, of_size(size)))}", "T")
     _check_index(attrs)
 
 
@@ -81,8 +82,9 @@ def _gather_bits(op: Context, src: Pointer, source: DType, index: Lanes, active:
 def _gather(op: Context, src: Pointer, index: Lanes, bits: Lanes) -> Lanes:
     """An active lane i of `dst` is `src[index[i]]`. An inactive lane is 0, and its index is not used.
 
-    8-bit elements are zero-extended into 16-bit lanes, int8 too. The index is uint16 for 8- and 16-bit elements,
-    uint32 for 32-bit ones, and uint32 or uint64 (of which the low 32 bits count) for 64-bit ones.
+    `T` is the type `U` of memory, except that 8-bit elements are zero-extended into 16-bit lanes, int8 too. The index
+    type `I` is uint16 for 8- and 16-bit elements, uint32 for 32-bit ones, and uint32 or uint64 (of which the low 32
+    bits count) for 64-bit ones.
     """
     elem = op["T"].elem
     return _gather_bits(op, src, op["U"], index, op.active(bits)).to(elem.unsigned).view(elem)

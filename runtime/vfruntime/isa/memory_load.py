@@ -117,50 +117,56 @@ def _mask(op: Context, at: Pointer) -> tuple[Lanes, ...]:
     - US: `B[k // 2]`, from 16 bytes.
     - DS: `B[2 * k]`, from 64 bytes.
 
-    The address must be a multiple of 32, or of 16 for US. `T` has no effect.
+    The address must be a multiple of 32, or of 16 for US. `T` has no effect. The value form loads a mask only if
+    `dist` is written.
     """
     bits = L.unpack_bits(_read(op, at, U8, _MASK_BYTES_READ[op["dist"]]))
     return (L.shuffle([bits], (k * bits.count // MASK_BITS for k in range(MASK_BITS))),)
 
 
 def _enter(form: str, addressing: Addressing) -> None:
-    read, dist, destinations, example = _FORMS[form]
+    read, dist, destinations = _FORMS[form]
 
     def semantics(op: Context, src: Pointer, *operands: Lanes) -> tuple[Any, ...]:
         at, moved = addressing.locate(src, operands, 1 if form == "mask" else op["T"].size)
         return (*read(op, at), *moved)
 
+    key = addressing.key("LoadAlign", form)
     trait = [] if form or addressing is INDEXED else [MAY_PAIR]
     Instruction(
-        addressing.key("LoadAlign", form),
+        key,
         [ANY_DTYPE, *addressing.templates, dist, *trait],
         [*destinations, pointer("src", access=addressing.access), *addressing.params],
         semantics,
         addressing.document(read, "src", "bytes" if form == "mask" else "elements of `T`"),
         effects=Effect.LOAD,
         check=None if form else check_wide_dist(LoadDist.DIST_NORM),
-        example=addressing.example(example),
+        example=_EXAMPLES.get(key, ""),
     )
 
 
+_EXAMPLES = {
+    "LoadAlign": "LoadAlign(x, src)"
+    + "".join(f"\n\nLoadAlign[uint16, LoadDist.DIST_{dist}_B16](x, src)" for dist in ("BRC", "US", "DS", "UNPACK")),
+    "LoadAlign.post": "LoadAlign[float32, PostLiteral.POST_MODE_UPDATE](x, src, 64)",
+    "LoadAlign.dual": "LoadAlign[float32, LoadDist.DIST_DINTLV_B32](even, odd, src)",
+    "LoadAlign.mask": "LoadAlign[uint8](m, src)",
+}
 _FORMS = {
     "": (
         _one_register,
         option("dist", [LoadDist.DIST_NORM, *_LAYOUTS], LoadDist.DIST_NORM),
         [DST],
-        "LoadAlign[float32, {}LoadDist.DIST_NORM](x, src{})",
     ),
     "dual": (
         _two_registers,
         option("dist", _DEINTERLEAVED),
         [reg("dst0", access=Access.OUT), reg("dst1", access=Access.OUT)],
-        "LoadAlign[float32, {}LoadDist.DIST_DINTLV_B32](even, odd, src{})",
     ),
     "mask": (
         _mask,
         option("dist", _MASK_BYTES_READ, MaskDist.DIST_NORM),
         [mask("dst", None, Access.OUT)],
-        "LoadAlign[uint32, {}MaskDist.DIST_NORM](m, src{})",
     ),
 }
 for _form in _FORMS:

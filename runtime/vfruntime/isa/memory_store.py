@@ -35,6 +35,11 @@ _FIRST_ELEMENT = {
     StoreDist.DIST_FIRST_ELEMENT_B32: uint32,
 }
 _INTERLEAVED = {StoreDist.DIST_INTLV_B8: uint8, StoreDist.DIST_INTLV_B16: uint16, StoreDist.DIST_INTLV_B32: uint32}
+_EXAMPLE = """StoreAlign(dst, x, mask)
+
+StoreAlign[float32, StoreDist.DIST_FIRST_ELEMENT_B32](dst, x, mask)
+
+StoreAlign[uint16, StoreDist.DIST_PACK_B32](dst, x, mask)"""
 
 
 def _write(op: Context, at: Pointer, values: Lanes, active: Lanes | None = None) -> None:
@@ -100,7 +105,7 @@ def _enter_single(addressing: Addressing) -> None:
         addressing.document(_one_register, "dst", "elements of `T`") + (pair_note if addressing is POST_UPDATE else ""),
         effects=Effect.STORE,
         check=check_wide_dist(StoreDist.DIST_NORM, StoreDist.DIST_PACK_B64),
-        example=addressing.example("StoreAlign[float32, {}StoreDist.DIST_NORM](dst, x{}, mask)"),
+        example=_EXAMPLE if addressing is PLAIN else "",
     )
 
 
@@ -121,7 +126,7 @@ def _enter_dual(addressing: Addressing) -> None:
         semantics,
         addressing.document(semantics, "dst"),
         effects=Effect.STORE,
-        example=addressing.example("StoreAlign[float32, {}StoreDist.DIST_INTLV_B32](dst, even, odd{}, mask)"),
+        example="StoreAlign[float32, StoreDist.DIST_INTLV_B32](dst, even, odd, mask)" if addressing is PLAIN else "",
     )
 
 
@@ -146,7 +151,7 @@ def _enter_mask(addressing: Addressing) -> None:
         semantics,
         addressing.document(semantics, "dst", "bytes"),
         effects=Effect.STORE,
-        example=addressing.example("StoreAlign[uint32, {}MaskDist.DIST_NORM](dst, m{})"),
+        example="StoreAlign[uint8](dst, m)" if addressing is PLAIN else "",
     )
 
 

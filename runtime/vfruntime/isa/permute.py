@@ -131,7 +131,7 @@ def gather(op: Context, a: Lanes, index: Lanes) -> Lanes:
     [DST, reg("a"), mask()],
     effects=lambda attrs: Effect.CORE | Effect.FAULT if attrs["store"] is GatherMaskMode.STORE_REG else Effect.NONE,
     moves_lanes=True,
-    example="Squeeze[T, GatherMaskMode.STORE_REG](dst, a, mask)",
+    example="Squeeze(dst, a, mask)",
 )
 def squeeze(op: Context, a: Lanes, keep: Lanes) -> Lanes:
     """Compact: the active lanes of `a`, in order and with their bits unchanged, fill `dst` from lane 0. The rest is 0.

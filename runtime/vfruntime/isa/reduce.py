@@ -73,7 +73,7 @@ def _extremes(op: Context, ranks: Lanes) -> Lanes:
     [DST, reg("a", "U"), SOURCE_MASK],
     check=_check_result_type,
     moves_lanes=True,
-    example="Reduce[ReduceType.SUM](dst, a, mask)",
+    example="Reduce[ReduceType.SUM](dst, a, mask)\n\nReduce[ReduceType.MAX, int32](dst, a, mask)",
 )
 def reduce_register(op: Context, a: Lanes, mask: Lanes) -> Lanes:
     """Reduce the active lanes of `a` into `dst[0]`.

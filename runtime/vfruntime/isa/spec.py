@@ -153,7 +153,7 @@ class Instruction:
     `templates` and `params` are in C++ order. `check` raises Illegal for a combination that `legal` lets through.
     `choices` lists the legal attributes where the templates' product would be endless or mostly illegal.
     `moves_lanes` is set if a result lane can come from another position of a register operand.
-    `example` is a line or two of kernel code for the reference.
+    `example` is kernel code that the reference runs and shows. Blank lines separate independent cases.
     """
 
     def __init__(
@@ -200,7 +200,7 @@ class Instruction:
         """Every legal variant; none if some template is open-ended and there are no `choices`."""
         names = [template.name for template in self.attributes]
         combinations = product(*(template.legal for template in self.attributes))
-        found = {}
+        found: dict[Variant, None] = {}
         for attrs in self.choices() if self.choices else (dict(zip(names, c, strict=True)) for c in combinations):
             with suppress(Illegal):
                 found[self.variant(**attrs)] = None

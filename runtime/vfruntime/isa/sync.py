@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from vfruntime import lanes as L
+from vfruntime.dtypes import uint32
 from vfruntime.enums import MemType, SpecialPurposeReg
-from vfruntime.isa.addressing import ANY_DTYPE, require_aligned
-from vfruntime.isa.spec import Attrs, Context, Effect, Illegal, instruction, option, pointer
+from vfruntime.isa.addressing import require_aligned
+from vfruntime.isa.spec import Attrs, Context, Effect, Illegal, dtypes, instruction, option, pointer
 from vfruntime.lanes import U32, U64, Core, Pointer
 
 # For each class of earlier access, the classes of later access that a barrier can hold back.
@@ -32,7 +33,7 @@ def _check_barrier(attrs: Attrs) -> None:
     [],
     effects=Effect.BARRIER,
     check=_check_barrier,
-    example="LocalMemBar[MemType.VEC_STORE, MemType.VEC_LOAD]()",
+    example="StoreAlign(dst, x, mask)\nLocalMemBar[MemType.VEC_STORE, MemType.VEC_LOAD]()\nLoadAlign(y, dst)",
 )
 def _barrier(op: Context) -> None:
     """Make later accesses of class `dst` wait for all earlier ones of class `src`.
@@ -46,13 +47,16 @@ def _barrier(op: Context) -> None:
     "ClearSpr", [option("spr", SpecialPurposeReg)], [], effects=Effect.CORE, example="ClearSpr[SpecialPurposeReg.AR]()"
 )
 def _clear(op: Context) -> None:
-    """Set AR, the byte offset at which squeezed lanes are stored, to 0. Nothing else clears it, even between calls."""
+    """Set AR, the byte offset at which squeezed lanes are stored, to 0. Nothing else clears it, even between calls.
+
+    It works on the host too.
+    """
     op.write(Core.AR, L.const(0, U64))
 
 
 @instruction(
     "asc_storealign_squeeze_status",
-    [ANY_DTYPE],
+    [dtypes([uint32])],
     [pointer("dst")],
     effects=Effect.STORE | Effect.CORE,
     example="asc_storealign_squeeze_status(dst)",

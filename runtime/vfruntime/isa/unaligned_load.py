@@ -19,6 +19,11 @@ from vfruntime.types import REGISTER_BYTES, Kind
 
 _PRIMED = Param("ureg", Kind.LOAD_STREAM, Access.OUT)
 _STREAM = Param("ureg", Kind.LOAD_STREAM, Access.INOUT)
+_EXAMPLE = "LoadUnAlignPre(ureg, src + 3)\nLoadUnAlign(x, ureg, src + 3)"
+_INDEXED_EXAMPLE = """for i in range(2):
+    offset = CreateAddrReg[float32](i, 3)
+    LoadUnAlignPre(ureg, src, offset)
+    LoadUnAlign(x, ureg, src, offset, 0)"""
 
 
 def _block_at(op: Context, at: Pointer) -> Lanes:
@@ -40,7 +45,7 @@ def _fetch(op: Context, at: Pointer, held: Lanes) -> Lanes:
     [ANY_DTYPE],
     [_PRIMED, pointer("src")],
     effects=Effect.LOAD,
-    example="LoadUnAlignPre(ureg, src + 3)",
+    example=_EXAMPLE,
 )
 def _prime(op: Context, src: Pointer) -> Lanes:
     """Start a stream of LoadUnAlign at `src`: `ureg` gets the aligned 32 bytes in which that address lies."""
@@ -53,7 +58,7 @@ def _prime(op: Context, src: Pointer) -> Lanes:
     [ANY_DTYPE],
     [_PRIMED, pointer("src"), ADDRESS_REGISTER],
     effects=Effect.LOAD,
-    example="LoadUnAlignPre(ureg, src, offset)",
+    example=_INDEXED_EXAMPLE,
 )
 def _prime_indexed(op: Context, src: Pointer, offset: Lanes) -> Lanes:
     """Start a stream of LoadUnAlign at `src` plus the bytes of `offset`. Repeat it for each new `offset`."""
@@ -65,7 +70,7 @@ def _prime_indexed(op: Context, src: Pointer, offset: Lanes) -> Lanes:
     [ANY_DTYPE],
     [DST, _STREAM, pointer("src")],
     effects=Effect.LOAD,
-    example="LoadUnAlign(x, ureg, src + 3)",
+    example=_EXAMPLE,
 )
 def _load_next(op: Context, held: Lanes, src: Pointer) -> tuple[Lanes, Lanes]:
     """Load the 256 bytes at `src`, and prime `ureg` for the next 256.
@@ -82,7 +87,7 @@ def _load_next(op: Context, held: Lanes, src: Pointer) -> tuple[Lanes, Lanes]:
     [ANY_DTYPE, UPDATE_ONLY._replace(default=PostLiteral.POST_MODE_UPDATE), MAY_PAIR],
     [DST, _STREAM, pointer("src", access=Access.INOUT), scalar("stride", uint32)],
     effects=Effect.LOAD,
-    example="LoadUnAlign(x, ureg, src, stride)",
+    example="LoadUnAlignPre(ureg, src)\nLoadUnAlign(x, ureg, src, 3)\nLoadUnAlign(y, ureg, src, 3)",
 )
 def _load_and_advance(op: Context, held: Lanes, src: Pointer, stride: Lanes) -> tuple[Lanes, Lanes, Pointer]:
     """Load a whole register at `src`; then move `src` by `stride` elements, and prime `ureg` for that address.
@@ -104,7 +109,7 @@ def _load_and_advance(op: Context, held: Lanes, src: Pointer, stride: Lanes) -> 
     [ANY_DTYPE],
     [DST, _STREAM, pointer("src"), ADDRESS_REGISTER._replace(access=Access.INOUT), scalar("stride", uint32)],
     effects=Effect.LOAD,
-    example="LoadUnAlign(x, ureg, src, offset, 0)",
+    example=_INDEXED_EXAMPLE,
 )
 def _load_indexed(op: Context, held: Lanes, src: Pointer, offset: Lanes, stride: Lanes) -> tuple[Lanes, Lanes, Lanes]:
     """Load the 256 bytes at `src` plus `offset`; then add `stride` elements to `offset`, and prime `ureg` there.

@@ -43,6 +43,16 @@ _COUNT = scalar("count", uint32)
 _UPDATE = UPDATE_ONLY._replace(default=PostLiteral.POST_MODE_UPDATE)
 _MAY_UPDATE = option("postMode", PostLiteral, PostLiteral.POST_MODE_UPDATE)
 
+_COUNTED_EXAMPLE = "StoreUnAlign(dst, x, ureg, 3)\nStoreUnAlign(dst, x, ureg, 2)\nStoreUnAlignPost(dst, ureg, 0)"
+_INDEXED_EXAMPLE = """for i in range(1):
+    offset = CreateAddrReg[float32](i, 64)
+    StoreUnAlign(dst + 3, x, ureg, offset)
+    StoreUnAlignPost(dst + 3, ureg, offset)"""
+_SQUEEZED_EXAMPLE = """ClearSpr[SpecialPurposeReg.AR]()
+Squeeze[float32, GatherMaskMode.STORE_REG](y, x, mask)
+StoreUnAlign(dst, y, ureg)
+StoreUnAlignPost(dst, ureg)"""
+
 
 def _unwritten_from(op: Context, stream: StoreStream, at: Pointer) -> Lanes:
     """The offset of the stream's first unwritten byte, given that it goes on at `at`."""
@@ -75,7 +85,7 @@ def _require_count(op: Context, src: Lanes, count: Lanes) -> None:
     [ANY_DTYPE, _UPDATE, MAY_PAIR],
     [_MOVING, reg("src"), _STREAM, _COUNT],
     effects=Effect.STORE,
-    example="StoreUnAlign(dst, x, ureg, count)\nStoreUnAlignPost(dst, ureg, 0)",
+    example=_COUNTED_EXAMPLE,
 )
 def _store_counted(
     op: Context, dst: Pointer, src: Lanes, stream: StoreStream, count: Lanes
@@ -95,7 +105,7 @@ def _store_counted(
     [ANY_DTYPE, _MAY_UPDATE],
     [_MOVING, _STREAM, scalar("stride", int32)],
     effects=Effect.STORE,
-    example="StoreUnAlignPost(dst, ureg, 0)",
+    example=_COUNTED_EXAMPLE,
 )
 def _flush_counted(op: Context, dst: Pointer, stream: StoreStream, stride: Lanes) -> tuple[Pointer, StoreStream]:
     """Write the bytes that wait in `ureg`, and empty it.
@@ -114,7 +124,7 @@ def _flush_counted(op: Context, dst: Pointer, stream: StoreStream, stride: Lanes
     [ANY_DTYPE, _UPDATE],
     [pointer("dst"), reg("src"), _STREAM, ADDRESS_REGISTER._replace(access=Access.INOUT)],
     effects=Effect.STORE,
-    example="StoreUnAlign(dst, x, ureg, offset)\nStoreUnAlignPost(dst, ureg, offset)",
+    example=_INDEXED_EXAMPLE,
 )
 def _store_indexed(
     op: Context, dst: Pointer, src: Lanes, stream: StoreStream, offset: Lanes
@@ -131,7 +141,7 @@ def _store_indexed(
     [ANY_DTYPE],
     [pointer("dst"), _STREAM, ADDRESS_REGISTER],
     effects=Effect.STORE,
-    example="StoreUnAlignPost(dst, ureg, offset)",
+    example=_INDEXED_EXAMPLE,
 )
 def _flush_indexed(op: Context, dst: Pointer, stream: StoreStream, offset: Lanes) -> StoreStream:
     """Write the bytes that wait in `ureg`, and empty it. The stream must end at `dst` plus the bytes of `offset`."""
@@ -143,7 +153,7 @@ def _flush_indexed(op: Context, dst: Pointer, stream: StoreStream, offset: Lanes
     [dtypes(of_size(2, 4))],
     [_MOVING, mask("src"), _STREAM],
     effects=Effect.STORE,
-    example="StoreUnAlign(dst, m, ureg)\nStoreUnAlignPost(dst, ureg, 0)",
+    example="StoreUnAlign[uint32](dst, m, ureg)\nStoreUnAlignPost(dst, ureg, 0)",
 )
 def _store_mask(op: Context, dst: Pointer, src: Lanes, stream: StoreStream) -> tuple[Pointer, StoreStream]:
     """Append one bit for each lane of `T` to the stream at `dst`, and move `dst` past them.
@@ -161,7 +171,7 @@ def _store_mask(op: Context, dst: Pointer, src: Lanes, stream: StoreStream) -> t
     [ANY_DTYPE, _MAY_UPDATE],
     [pointer("dst"), reg("src"), _STREAM],
     effects=Effect.STORE | Effect.CORE,
-    example="Squeeze[float32, GatherMaskMode.STORE_REG](y, x, mask)\nStoreUnAlign(dst, y, ureg)",
+    example=_SQUEEZED_EXAMPLE,
 )
 def _store_squeezed(op: Context, dst: Pointer, src: Lanes, stream: StoreStream) -> StoreStream:
     """Append as many bytes of `src` as the last STORE_REG Squeeze kept, at `dst` plus the bytes of AR.
@@ -183,7 +193,7 @@ def _store_squeezed(op: Context, dst: Pointer, src: Lanes, stream: StoreStream) 
     [ANY_DTYPE],
     [pointer("dst"), _STREAM],
     effects=Effect.STORE | Effect.CORE,
-    example="StoreUnAlignPost(dst, ureg)",
+    example=_SQUEEZED_EXAMPLE,
 )
 def _flush_squeezed(op: Context, dst: Pointer, stream: StoreStream) -> StoreStream:
     """Write the bytes that wait in `ureg`, and empty it. The stream must end at `dst` plus the bytes of AR."""
@@ -204,7 +214,7 @@ def _store(op: Context, dst: Pointer, src: Lanes) -> None:
     [ANY_DTYPE, MAY_PAIR],
     [pointer("dst"), reg("src"), _COUNT],
     effects=Effect.STORE,
-    example="Store(dst + 3, x, 10)",
+    example="Store(dst + 3, x, 4)",
 )
 def _store_some(op: Context, dst: Pointer, src: Lanes, count: Lanes) -> None:
     """`dst[i] = src[i]` for `i < count`, at any element's address. `count` may not exceed the lanes of `src`."""
