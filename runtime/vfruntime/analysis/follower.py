@@ -30,6 +30,7 @@ class Datum:
     accumulated: tuple[Array | bool, Op] | None = None  # accumulators: the lanes that hold a running value
     gaps: Op | None = None  # casts: the narrowing op that left lanes empty
     counted: tuple[Op, int] | None = None  # counts: the UpdateMask that made this, and its `Event.loop_run`
+    counter: Event | None = None  # counts: the UpdateMask that made this mask
     maker: Event | None = None  # provenance
 
     def __init__(self, parts: Sequence[Any]) -> None:
@@ -62,6 +63,11 @@ class Event(NamedTuple):
 
     def of_kind(self, kind: Kind) -> list[Datum]:
         return [datum for value, datum in zip(self.op.operands, self.inputs, strict=True) if value.type.kind is kind]
+
+    def address(self) -> tuple[int, int]:
+        """For a load or store, its array and its byte offset, whether or not any lane is active."""
+        buffer, offset = self.of_kind(Kind.POINTER)[0].parts
+        return int(buffer), int(offset) + sum(int(datum.parts[0]) for datum in self.of_kind(Kind.ADDRESS))
 
     @property
     def active(self) -> Array:

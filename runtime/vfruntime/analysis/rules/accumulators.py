@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from vfruntime.analysis.flow import Flow, named, of_kind, reach
 from vfruntime.analysis.follower import Datum, Event, zeroes_inactive
 from vfruntime.analysis.marks import bits_of, defined
@@ -11,33 +13,47 @@ from vfruntime.types import Kind
 
 _MERGING = ("Add", "Max", "Min")
 _COMBINING = (*_MERGING, "Sub", "Mul", "And", "Or", "Xor", "MulAddDst", "MulDstAdd", "Axpy")
+_SUMMING = ("Add", "MulAddDst", "Axpy")
 
 
 class ZeroedAccumulator(Rule):
-    """An accumulator is a register that a loop feeds back, or that one kind of op updates again and again."""
+    """An accumulator is a register that a loop feeds back, or that one kind of op updates again and again.
+
+    The op that takes in the tail may also come after the loop, and write another variable.
+    """
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
         self._fed_back = _fed_back(run.flow)
 
     def watches(self, op: Op) -> bool:
-        return op in self._fed_back or op.instruction.name == "Duplicate" or bool(_updated_in_place(op))
+        return op in self._fed_back or op.instruction.name == "Duplicate" or op.instruction.key in _COMBINING
 
     def visit(self, event: Event) -> None:
         op, result = event.op, event.outputs[0]
         held = [event.inputs[index] for index in self._fed_back.get(op) or _updated_in_place(op)]
         running = [datum for datum in held if datum.accumulated]
+        counted = zeroes_inactive(op) and event.input("mask").counter is not None
+        if counted and not running:
+            running = [datum for datum in event.inputs if self._is_from_loop(datum, op)]
         if zeroes_inactive(op):
             for datum in running:
                 self._check(event, datum)
-        if running or op in self._fed_back or op.instruction.name == "Duplicate":
+        if running or (held and counted) or op in self._fed_back or op.instruction.name == "Duplicate":
             result.accumulated = event.active if zeroes_inactive(op) else True, op
+
+    def _is_from_loop(self, datum: Datum, reader: Op) -> bool:
+        """Whether a loop that has ended gathered this with the kind of op that now reads it."""
+        maker = datum.accumulated and datum.accumulated[1]
+        if maker not in self._fed_back or not _alike(maker, reader):
+            return False
+        return self.run.flow.loops_around(maker)[-1] not in self.run.flow.around[reader]
 
     def _check(self, event: Event, accumulator: Datum) -> None:
         assert accumulator.accumulated is not None
         op, (lanes, maker), active = event.op, accumulator.accumulated, event.active
         name, before = op.instruction.name, maker.instruction.name
-        continues = op in self._fed_back or before == name or (before == "Duplicate" and name in ("Max", "Min"))
+        continues = op in self._fed_back or _alike(maker, op) or (before == "Duplicate" and name in ("Max", "Min"))
         if not continues or 0 not in active.tobytes() or len(active) != len(accumulator.parts[0]):
             return
         lost = lanes & ~active & (bits_of(accumulator.parts[0]) != 0) & defined(accumulator)
@@ -46,6 +62,31 @@ class ZeroedAccumulator(Rule):
         if name not in _MERGING:
             hint = f"`{name}` has no MERGING mode: compute into another register, then `Move` it under the mask"
         self.run.suspect(Problem("zeroed-accumulator", message, hint), event, lost)
+
+
+class ReducedUnderTail(Rule):
+    """The mask of a loop's last iteration hides from a reduction the lanes that earlier iterations filled."""
+
+    def watches(self, op: Op) -> bool:
+        return op.instruction.key == "Reduce"
+
+    def visit(self, event: Event) -> None:
+        source, counter = event.of_kind(Kind.REG)[0], event.input("mask").counter
+        if not (source.accumulated and counter and counter.loop_run not in (0, event.loop_run)):
+            return
+        follows_another = counter.inputs[0].counted == (counter.op, counter.loop_run)
+        in_that_loop = self.run.flow.around[source.accumulated[1]] == self.run.flow.around[counter.op]
+        if follows_another and in_that_loop and len(event.active) == len(source.parts[0]):
+            hidden = np.flatnonzero(~event.active & (bits_of(source.parts[0]) != 0) & defined(source))
+            if len(hidden):
+                message = "the loop's last mask leaves out lanes that hold what its earlier iterations gathered"
+                related = [(counter.op.span, "made here")]
+                self.run.report(Problem("zeroed-accumulator", message, "reduce all lanes", related), event, hidden)
+
+
+def _alike(first: Op, second: Op) -> bool:
+    names = {first.instruction.name, second.instruction.name}
+    return len(names) == 1 or names.issubset(_SUMMING)
 
 
 def _updated_in_place(op: Op) -> list[int]:

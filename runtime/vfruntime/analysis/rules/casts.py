@@ -8,12 +8,13 @@ from vfruntime.analysis.flow import Flow, of_kind
 from vfruntime.analysis.follower import Event
 from vfruntime.analysis.marks import bits_of, defined
 from vfruntime.analysis.rule import Problem, Rule, Run
-from vfruntime.enums import LoadDist, SatMode
+from vfruntime.enums import LoadDist, SatMode, StoreDist
 from vfruntime.ir.graph import Op, Value
 from vfruntime.isa.spec import Effect
 from vfruntime.types import Kind
 
 _CONVERSIONS = ("Cast", "MulsCast", "ExpSub")
+_LAYOUT_ZERO = "cast with RegLayout.ZERO"
 
 
 class SaturationOverridden(Rule):
@@ -56,7 +57,8 @@ class StoredGaps(Rule):
         self._narrowing = {op for op in casts if _lanes(op)[0] < _lanes(op)[1]}
 
     def watches(self, op: Op) -> bool:
-        return bool(self._narrowing) and (op in self._narrowing or _keeps_layout(op) or _stores_every_lane(op))
+        stores = _stores_every_lane(op) or packed_lanes(op) > 0
+        return bool(self._narrowing) and (op in self._narrowing or _keeps_layout(op) or stores)
 
     def visit(self, event: Event) -> None:
         casts = [datum.gaps for datum in event.of_kind(Kind.REG)]
@@ -64,9 +66,14 @@ class StoredGaps(Rule):
             event.outputs[0].gaps = event.op
         elif Effect.STORE in event.op.variant.effects:
             if casts[0] and event.transfers and self.run.wants("cast-layout", event):
-                self._check_store(event, casts[0])
+                (self._check_packing if packed_lanes(event.op) else self._check_store)(event, casts[0])
         elif casts and all(cast and casts[0] and _layout(cast) == _layout(casts[0]) for cast in casts):
             event.outputs[0].gaps = casts[0]
+
+    def _check_packing(self, event: Event, cast: Op) -> None:
+        if _layout(cast) % max(packed_lanes(event.op) // cast.results[0].type.element.size, 1):
+            message = "this store keeps the low end of each lane, which the narrowing cast left empty"
+            self.run.report(Problem("cast-layout", message, _LAYOUT_ZERO, [(cast.span, "cast here")]), event)
 
     def _check_store(self, event: Event, cast: Op) -> None:
         sources, lanes = _lanes(cast)
@@ -78,6 +85,12 @@ class StoredGaps(Rule):
             message = f"this stores the empty lanes of a narrowing cast, which fills one lane in {ratio}"
             hint = f"cast to RegLayout.ZERO and store with `StoreDist.{dist}`, or merge a cast of each layout with `Or`"
             self.run.report(Problem("cast-layout", message, hint, [(cast.span, "cast here")]), event, gaps)
+
+
+def packed_lanes(op: Op) -> int:
+    """For a store that keeps only the low end of each lane, the bytes in a lane. For any other op, 0."""
+    dist = op.attrs.get("dist")
+    return int(dist.name.rpartition("_B")[2]) // 8 if isinstance(dist, StoreDist) and "PACK" in dist.name else 0
 
 
 def _stores_every_lane(op: Op) -> bool:
@@ -108,6 +121,24 @@ class DroppedLanes(Rule):
             message = f"this cast reads one lane in {ratio} of what was loaded, and nothing reads the others"
             hint = f"load with `LoadDist.{dist}`, or cast once for each RegLayout"
             self.run.suspect(Problem("cast-layout", message, hint), event, dropped)
+
+
+class ReadGaps(Rule):
+    """An unpacking load fills only the low end of each wide lane, and a widening cast reads another part."""
+
+    def watches(self, op: Op) -> bool:
+        if op.instruction.key != "Cast" or _lanes(op)[0] <= _lanes(op)[1]:
+            return False
+        load = self.run.flow.source(op.operand("a"))
+        dist = load and load.attrs.get("dist")
+        if not isinstance(dist, LoadDist):
+            return False
+        bits = 8 * op.attrs["U"].size
+        return _layout(op) % {f"DIST_UNPACK_B{bits}": 2, f"DIST_UNPACK4_B{bits}": 4}.get(dist.name, 1) > 0
+
+    def visit(self, event: Event) -> None:
+        message = "this cast reads the lanes that its unpacking load filled with zeros"
+        self.run.report(Problem("cast-layout", message, _LAYOUT_ZERO), event)
 
 
 def _loaded_whole(flow: Flow, register: Value) -> bool:

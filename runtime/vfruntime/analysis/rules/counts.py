@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
+import numpy as np
+
 from vfruntime.analysis.flow import named
-from vfruntime.analysis.follower import Datum, Event
+from vfruntime.analysis.follower import Datum, Event, mask_step
 from vfruntime.analysis.rule import Problem, Rule, Run
 from vfruntime.ir.graph import Op
 from vfruntime.isa.spec import Effect
@@ -44,7 +48,7 @@ class Counts(Rule):
             message = f"{named(event.op.operands[0], 'the count')} was used up before this loop, so every mask is empty"
             related = [(count.counted[0].span, "used up here")] * (count.counted[0] is not event.op)
             self.run.report(Problem("empty-mask", message, "give each pass its own copy of the count", related), event)
-        left.counted = event.op, event.loop_run
+        left.counted, mask.counter = (event.op, event.loop_run), event
         if left.parts[0] and event.loop_run and self.run.flow.copies[event.op.results[1]]:
             self._remaining[left] = event
             self._followers[mask] = []
@@ -62,3 +66,45 @@ class Counts(Rule):
         """False if each store under the last mask filled its array, or another store went on from there."""
         arrays = self.run.arguments.arrays
         return not ends or any(end < arrays[buffer].size and (buffer, end) not in self._starts for buffer, end in ends)
+
+
+class _Start(NamedTuple):
+    """A store's first run in a loop, and the byte up to which the count that it had then would take it."""
+
+    loop_run: int
+    buffer: int
+    written_to: int
+    due_to: int
+
+
+class SpentTwice(Rule):
+    """A store's mask is empty before the store has covered its count: each iteration takes too much from it."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self._starts: dict[Op, _Start] = {}
+
+    def watches(self, op: Op) -> bool:
+        return op.instruction.name == "StoreAlign" and mask_step(op) is not None and "dataMode" not in op.attrs
+
+    def visit(self, event: Event) -> None:
+        counter, start = event.input("mask").counter, self._starts.get(event.op)
+        if counter is None or not event.loop_run or counter.loop_run != event.loop_run:
+            return
+        count = int(counter.inputs[0].parts[0])
+        if start is None or start.loop_run != event.loop_run:
+            self._start(event, counter, count)
+        elif not count:
+            buffer, offset = event.address()
+            if buffer == start.buffer and start.written_to <= offset < start.due_to:
+                name = named(counter.op.operands[0], "the count")
+                message = f"{name} runs out early, so this store's mask is empty before it has covered that many"
+                hint = "each `UpdateMask` takes a register's worth from its count: call it once, and reuse the mask"
+                self.run.report(Problem("empty-mask", message, hint, [(counter.op.span, "made here")]), event)
+
+    def _start(self, event: Event, counter: Event, count: int) -> None:
+        lanes, (buffer, offset) = len(event.active), event.address()
+        written = sum(len(transfer.offsets) * transfer.width for transfer in event.transfers)
+        in_step = lanes == counter.op.variant.results[0].lanes_type(counter.op.attrs).lanes
+        due = count * written // lanes if in_step and np.all(event.active) else 0
+        self._starts[event.op] = _Start(event.loop_run, buffer, offset + written, offset + due)

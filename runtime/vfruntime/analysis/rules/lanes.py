@@ -15,7 +15,6 @@ from vfruntime.enums import IndexOrder, ReduceType, RegTraitNumOne
 from vfruntime.ir.graph import Op
 from vfruntime.lanes import BLOCK_BYTES
 from vfruntime.numpy_memory import Array
-from vfruntime.types import Kind
 
 
 class _Case(NamedTuple):
@@ -146,7 +145,7 @@ class UnalignedBase(Rule):
         return op.instruction.key in ("Gather", "asc_gather", "Scatter")
 
     def visit(self, event: Event) -> None:
-        buffer, offset = event.of_kind(Kind.POINTER)[0].parts
+        buffer, offset = event.address()
         if offset % BLOCK_BYTES:
             array = self.run.array_name(buffer)
             message = f"the base is byte {offset} of `{array}`, but the manual asks for a multiple of 32"

@@ -8,6 +8,7 @@ from vfruntime.analysis.flow import Flow, named, of_kind, reach
 from vfruntime.analysis.follower import Event, mask_step
 from vfruntime.analysis.marks import bits_of
 from vfruntime.analysis.rule import Problem, Rule, Run
+from vfruntime.analysis.rules.casts import packed_lanes
 from vfruntime.ir.graph import Op, Value
 from vfruntime.isa.spec import Effect
 from vfruntime.numpy_memory import Array
@@ -67,9 +68,13 @@ class MaskWidth(Rule):
 class NarrowCount(Rule):
     """The other way round: an UpdateMask for narrow lanes turns its count into too few wide ones."""
 
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self._has_stored: set[Op] = set()
+
     def watches(self, op: Op) -> bool:
         flow, step = self.run.flow, mask_step(op)
-        if step is None or Effect.STORE not in op.variant.effects or not _obeys_mask(op):
+        if step is None or Effect.STORE not in op.variant.effects or not (_obeys_mask(op) or packed_lanes(op)):
             return False
         maker = flow.source(op.operand("mask"))
         if maker is None or maker.instruction.key != "UpdateMask" or not _made_step(maker) < step < 8:
@@ -79,7 +84,9 @@ class NarrowCount(Rule):
 
     def visit(self, event: Event) -> None:
         maker = self.run.flow.source(event.op.operand("mask"))
-        if maker and event.active.any() and not event.active.all():
+        if event.active.any():
+            self._has_stored.add(event.op)
+        if maker and event.op in self._has_stored and not event.active.all():
             made, used = 8 * _made_step(maker), 8 * MASK_BITS // len(event.active)
             message = f"the mask counts {made}-bit lanes, so it enables too few of these {used}-bit lanes"
             problem = Problem(

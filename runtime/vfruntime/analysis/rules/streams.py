@@ -44,9 +44,7 @@ class StaleLoad(Rule):
         return op.instruction.name == "LoadUnAlign"
 
     def visit(self, event: Event) -> None:
-        stream = event.input("ureg")
-        buffer, offset = event.input("src").parts
-        address = int(offset) + sum(int(datum.parts[0]) for datum in event.of_kind(Kind.ADDRESS))
+        stream, (buffer, address) = event.input("ureg"), event.address()
         skew = address % BLOCK_BYTES
         fresh = self.run.arguments.arrays[buffer][address : address + BLOCK_BYTES - skew]
         used = slice(skew, skew + len(fresh))
