@@ -133,8 +133,6 @@ def our_c_declarations():
 
 def test_every_c_declaration_is_ours(c_declarations):
     assert {text for text in c_declarations - our_c_declarations() if not text.startswith("asc_set_va_reg(")} == {
-        "asc_loadalign(vector_int64_t&, int64_t*, uint32_t, uint32_t, vector_bool)",
-        "asc_loadalign_postupdate(vector_int64_t&, int64_t*&, uint32_t, uint32_t, vector_bool)",
         "asc_loadalign_postupdate(vector_bool&, uint32_t*&)",
         "asc_storeunalign_postupdate(uint8_t*&, vector_store_unalign, vector_bool)",
     }

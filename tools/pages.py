@@ -142,7 +142,8 @@ def _c_api() -> Iterator[str]:
     yield "## Functions that Reg lacks"
     for entry in TABLE.values():
         if entry.name in FUNCTIONS:
-            yield from (f"### {entry.name}", *map(filled, entry.doc.split("\n\n")), _examples([entry]))
+            yield from (f"### {entry.name}", *map(filled, entry.doc.split("\n\n")))
+            yield _examples([entry]) if entry.example else ""
     for name, callee in CALLEES.items():
         parameters = callee.source.function.__code__
         yield f"### {name}({', '.join(parameters.co_varnames[: parameters.co_argcount])})"

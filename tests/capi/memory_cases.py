@@ -58,6 +58,11 @@ LOADING = [
         f"y = asc_loadalign_postupdate(src, 2, 3, {ALL}); z = asc_load(src + 1)",
         lambda g: (g.src[block_lanes(0, 2)], g.src[25:89]),
     ),
+    (
+        np.int64,
+        f"y = asc_loadalign_postupdate(src, 2, 3, {ALL}); z = asc_loadalign(src, 1, 4, {ALL})",
+        lambda g: (g.src.view(i4)[block_lanes(0, 2)], g.src.view(i4)[block_lanes(7, 1)]),
+    ),
     (i4, f"{PRIMED}; y = asc_loadunalign(u, src); z = asc_load(src)", lambda g: (g.src[3:67], g.src[3:67])),
     (
         i4,

@@ -146,7 +146,7 @@ def block_addressed(call, at, repeat_stride):
     return at.plus(32 * sum(repeat_stride)).aligned(32), (at,) * len(repeat_stride)
 
 
-@oracle("LoadAlign.block", "LoadAlign.block.post")
+@oracle("LoadAlign.block", "LoadAlign.block.post", "asc_loadalign.block", "asc_loadalign_postupdate.block")
 def load_blocks(call, at, stride, *rest):
     at, moved = block_addressed(call, at, rest[:-1])
     on = [any(rest[-1][32 * j : 32 * j + 32]) for j in range(8)]
@@ -216,6 +216,6 @@ def store_scalar(call, at, code):
     write_lanes(call, at.aligned(call.attrs["T"].size), call.attrs["T"].size, [(0, code)])
 
 
-@oracle("LocalMemBar")
+@oracle("LocalMemBar", "asc_mem_bar")
 def barrier(call):
     """Changes nothing when ops run in order."""

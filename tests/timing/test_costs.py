@@ -7,7 +7,7 @@ from vfruntime.isa import TABLE
 from vfruntime.timing import Basis, Device
 from vfruntime.timing.costs import costs
 
-FREE = {"CreateMask", "UpdateMask", "CreateAddrReg", "LocalMemBar"}
+FREE = {"CreateMask", "UpdateMask", "CreateAddrReg", "LocalMemBar", "asc_mem_bar"}
 
 
 def test_every_op_has_a_cost():

@@ -61,6 +61,10 @@ LD_VST: MEM_TYPE
 VV_ALL: MEM_TYPE
 VS_ALL: MEM_TYPE
 SV_ALL: MEM_TYPE
+SS_ALL: MEM_TYPE
+ST_LD: MEM_TYPE
+LD_ST: MEM_TYPE
+ST_ST: MEM_TYPE
 ASC_POSITION_EVEN: Position
 ASC_POSITION_ODD: Position
 ASC_DISPERSE_FIRST_QUARTER: Position
@@ -133,6 +137,8 @@ Load a register. See `LoadAlign`.
 Load a mask. See `LoadAlign`.
 
 Load eight blocks of 32 bytes, `block_stride` blocks apart. See `LoadAlign`.
+
+The block-strided LoadAlign with POST_MODE_NORMAL, for int64, which only C allows.
 """
 
 class _asc_loadalign_brc(Op):
@@ -231,6 +237,8 @@ Load a register. See `LoadAlign`.
 Load a mask. See `LoadAlign`.
 
 Load eight blocks of 32 bytes, `block_stride` blocks apart. See `LoadAlign`.
+
+The block-strided LoadAlign with POST_MODE_UPDATE, for int64, which only C allows.
 """
 
 class _asc_loadalign_brc_postupdate(Op):
@@ -588,7 +596,11 @@ class _asc_mem_bar(Op):
     def __call__(self, kind: Any) -> None: ...
 
 asc_mem_bar: _asc_mem_bar
-"""Make later accesses of class `dst` wait for all earlier ones of class `src`. See `LocalMemBar`."""
+"""
+Make later accesses of class `dst` wait for all earlier ones of class `src`. See `LocalMemBar`.
+
+Make later scalar accesses wait for earlier ones: the kinds SS_ALL, ST_LD, LD_ST and ST_ST.
+"""
 asc_squeeze_and_storeunalign_init: _asc_clear_ar_spr
 """Set AR, the byte offset at which squeezed lanes are stored, to 0. See `ClearSpr`."""
 

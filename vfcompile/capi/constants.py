@@ -40,6 +40,10 @@ class MEM_TYPE(_Bare):
     VV_ALL = MemType.VEC_ALL, MemType.VEC_ALL
     VS_ALL = MemType.VEC_ALL, MemType.SCALAR_ALL
     SV_ALL = MemType.SCALAR_ALL, MemType.VEC_ALL
+    SS_ALL = MemType.SCALAR_ALL, MemType.SCALAR_ALL
+    ST_LD = MemType.SCALAR_STORE, MemType.SCALAR_LOAD
+    LD_ST = MemType.SCALAR_LOAD, MemType.SCALAR_STORE
+    ST_ST = MemType.SCALAR_STORE, MemType.SCALAR_STORE
 
 
 HALVES = {position: RegLayout(k) for k, position in enumerate(list(Position)[:2])}

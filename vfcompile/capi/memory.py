@@ -111,6 +111,7 @@ def _blocks() -> Spellings:
         arguments = ("dst", Slot("src", "src", passing), *strides)
         load = spelt("LoadAlign.block.post", arguments, _NARROW, dataMode=blocks, postMode=mode)
         yield f"loadalign{suffix}", load
+        yield f"loadalign{suffix}", spelt(f"asc_loadalign{suffix}.block", arguments, [int64])
         if mode is _NORMAL:
             yield "loadalign_datablock_strided", load
         stored = (Slot("dst", "dst", passing), "src", *strides)
@@ -158,7 +159,8 @@ def _store_streams() -> Spellings:
 
 def _control() -> Spellings:
     barriers = {kind: dict(zip(("src", "dst"), kind.value, strict=True)) for kind in MEM_TYPE}
-    yield "mem_bar", spelt("LocalMemBar", [Slot("kind", "", Passing.TEMPLATE, choices=barriers)])
+    for key in ("LocalMemBar", "asc_mem_bar"):  # each refuses the other's kinds
+        yield "mem_bar", spelt(key, [Slot("kind", "", Passing.TEMPLATE, choices=barriers)])
     for name in ("clear_ar_spr", "squeeze_and_storeunalign_init"):
         yield name, spelt("ClearSpr", [], spr=SpecialPurposeReg.AR)
     offset = Slot("offset", "dst", Passing.BYTES, default=0)

@@ -7,15 +7,17 @@ from collections.abc import Sequence
 from functools import reduce
 
 from vfruntime import lanes as L
-from vfruntime.dtypes import of_size, uint32
+from vfruntime.dtypes import int64, of_size, uint32
 from vfruntime.enums import DataCopyMode, PostLiteral
 from vfruntime.isa.addressing import ANY_DTYPE, check_load_start, require_aligned
 from vfruntime.isa.spec import (
     DST,
     FILTERING,
+    TABLE,
     Access,
     Context,
     Effect,
+    Instruction,
     Role,
     dtypes,
     instruction,
@@ -102,6 +104,22 @@ def _load_repeated(op: Context, src: Pointer, block_stride: Lanes, repeat: Lanes
     """
     at, moved = _repeat(op, src, repeat)
     return _load(op, at, block_stride, bits), moved
+
+
+def _enter_int64_load(name: str, mode: PostLiteral) -> None:
+    options = [option("dataMode", DataCopyMode, DataCopyMode.DATA_BLOCK_COPY), option("postMode", [mode], mode)]
+    Instruction(
+        f"{name}.block",
+        [dtypes([int64]), *(template._replace(written=False) for template in options)],
+        TABLE["LoadAlign.block.post"].params,
+        _load_repeated,
+        f"The block-strided LoadAlign with {mode.name}, for int64, which only C allows.",
+        effects=Effect.LOAD,
+    )
+
+
+_enter_int64_load("asc_loadalign", PostLiteral.POST_MODE_NORMAL)
+_enter_int64_load("asc_loadalign_postupdate", PostLiteral.POST_MODE_UPDATE)
 
 
 @instruction(

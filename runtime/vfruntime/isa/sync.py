@@ -18,6 +18,12 @@ BARRIERS = {
     MemType.VEC_ALL: (MemType.VEC_ALL, MemType.SCALAR_ALL),
     MemType.SCALAR_ALL: (MemType.VEC_ALL,),
 }
+_SCALAR_BARRIERS = (
+    (MemType.SCALAR_ALL, MemType.SCALAR_ALL),
+    (MemType.SCALAR_STORE, MemType.SCALAR_LOAD),
+    (MemType.SCALAR_LOAD, MemType.SCALAR_STORE),
+    (MemType.SCALAR_STORE, MemType.SCALAR_STORE),
+)
 
 
 def _check_barrier(attrs: Attrs) -> None:
@@ -41,6 +47,23 @@ def _barrier(op: Context) -> None:
     The device orders instructions by their registers, never by their addresses, so two accesses to the same bytes
     need a barrier if one is a store. It changes no value here; `check` finds the missing ones.
     """
+
+
+def _check_scalar_barrier(attrs: Attrs) -> None:
+    if (attrs["src"], attrs["dst"]) not in _SCALAR_BARRIERS:
+        hint = "`src` and `dst` are both SCALAR_ALL, or one is SCALAR_STORE and the other that or SCALAR_LOAD"
+        raise Illegal(f"there is no barrier from {attrs['src']!r} to {attrs['dst']!r}", hint, "dst")
+
+
+@instruction(
+    "asc_mem_bar",
+    [option("src", MemType), option("dst", MemType)],
+    [],
+    effects=Effect.BARRIER,
+    check=_check_scalar_barrier,
+)
+def _scalar_barrier(op: Context) -> None:
+    """Make later scalar accesses wait for earlier ones: the kinds SS_ALL, ST_LD, LD_ST and ST_ST."""
 
 
 @instruction(
