@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from vfruntime import lanes as L
-from vfruntime.dtypes import uint32
 from vfruntime.enums import MemType, SpecialPurposeReg
-from vfruntime.isa.addressing import require_aligned
-from vfruntime.isa.spec import Attrs, Context, Effect, Illegal, dtypes, instruction, option, pointer
+from vfruntime.isa.addressing import ANY_DTYPE, require_aligned
+from vfruntime.isa.spec import Attrs, Context, Effect, Illegal, instruction, option, pointer
 from vfruntime.lanes import U32, U64, Core, Pointer
 
 # For each class of earlier access, the classes of later access that a barrier can hold back.
@@ -77,13 +76,7 @@ def _clear(op: Context) -> None:
     op.write(Core.AR, L.const(0, U64))
 
 
-@instruction(
-    "asc_storealign_squeeze_status",
-    [dtypes([uint32])],
-    [pointer("dst")],
-    effects=Effect.STORE | Effect.CORE,
-    example="asc_storealign_squeeze_status(dst)",
-)
+@instruction("asc_storealign_squeeze_status", [ANY_DTYPE], [pointer("dst")], effects=Effect.STORE | Effect.CORE)
 def _store_status(op: Context, dst: Pointer) -> None:
     """Write AR, in bytes, as a uint32 at `dst`, which must be a multiple of 4."""
     require_aligned(op, dst, U32.size)
