@@ -46,6 +46,10 @@ def verify(
     __tracebackhide__ = True  # pytest then shows the caller's line
     arguments, buffers = bind(graph, args), {array.name: buffer for buffer, array in enumerate(graph.arrays)}
     expected = _expectations(list(buffers), expect)
+    report = check(graph, args)
+    if any(found.code == "incomplete" for found in report.findings):  # the interpreter might take hours
+        hint = "to test a call of this size, run it and use `vf.compare`"
+        raise AssertionError("\n\n".join([f"{graph.name} is too long to verify", *map(str, report.findings), hint]))
     interpreted, native = _Outcome.of(graph, arguments, native=False), _Outcome.of(graph, arguments, native=True)
     outputs = _shaped_as_given(graph, args, interpreted.arguments)
     comparisons = {}
@@ -56,7 +60,6 @@ def verify(
         except ArgumentError as error:
             raise ArgumentError(f"expect[{name!r}]: {error}") from None
 
-    report = check(graph, args)
     problems = _disagreements(graph, arguments, interpreted, native)
     problems += [
         f"{name}: {comparison}\n\n{explain(graph, arguments, buffers[name], comparison.first[0].position)}"

@@ -76,11 +76,12 @@ class Runnable(Graph, Shortcuts):
         return check(self, in_order(self, args, kwargs))
 
     def trace(self, /, *args: Any, **kwargs: Any) -> Trace:
-        """Each executed op with its values. Keywords that name no remaining parameter are filters."""
+        """Each executed op with its values, or only those of some `line`, `iteration` or `lane`."""
         from vfruntime.analysis import trace
 
-        named = {name: kwargs.pop(name) for name, *_ in self.parameters[len(args) :] if name in kwargs}
-        return trace(self, in_order(self, args, named), **kwargs)
+        pending = [parameter.name for parameter in self.parameters[len(args) :]]
+        filters = {name: kwargs.pop(name, None) for name in ("line", "iteration", "lane") if name not in pending}
+        return trace(self, in_order(self, args, kwargs), **filters)
 
     def schedule(self, /, *args: Any, **kwargs: Any) -> Schedule:
         """The predicted cycles on the device, and what limits them."""

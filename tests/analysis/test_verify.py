@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import vfcompile as vf
+from tests.frontend.harness import kernel_of
 from vfcompile import (
     Const,
     CreateMask,
@@ -20,6 +21,7 @@ from vfcompile import (
     uint32,
 )
 from vfcompile.verify import verify
+from vfruntime.analysis import follower
 
 
 def failure(kernel, *args, **options):
@@ -159,3 +161,14 @@ def test_engines_that_disagree(monkeypatch):
     monkeypatch.setattr(graph, "compiled", Faulty())
     with pytest.raises(AssertionError, match=r"(?s)native code differs.*dst\[2\] = StoreAlign"):
         verify(graph, (DST, SRC, 100))
+
+
+def test_a_call_far_past_the_limit_is_refused_after_a_glimpse(monkeypatch):
+    monkeypatch.setattr(follower, "_GLIMPSE", 100)
+    kernel = kernel_of("for i in range(n):\n    out[0] = int32(i)", "out: UBuf[int32], n: int64")
+    out = np.zeros(1, np.int32)
+    assert kernel.check(out, 200).complete
+    report = kernel.check(out, 1 << 60)
+    assert not report.ok and 100 <= report.ops < 110
+    with pytest.raises(AssertionError, match="too long to verify"):
+        kernel.verify(out, 1 << 60)

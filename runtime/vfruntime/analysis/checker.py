@@ -66,6 +66,7 @@ class _Checker(Follower):
 
     def enter_loop(self, loop: For, indices: range) -> None:
         super().enter_loop(loop, indices)
+        self.cut_short_if_endless(loop, indices)
         for bound in loop.bounds:
             self._overflow.used(self.datum(bound), loop.span)
         if indices[HARDWARE_TRIPS:]:
@@ -79,6 +80,6 @@ class _Checker(Follower):
         elif isinstance(ending, ExecutionError):
             findings.add(Finding(ending.code, "error", ending.diagnostic, ending.iteration), may_silence=False)
         else:
-            message = f"the check stopped at its limit of {ending}"
+            message = f"the check stopped, since this call runs past its limit of {ending}"
             findings.add(finding("incomplete", message, self.graph.span, "check a smaller input"), may_silence=False)
         return findings

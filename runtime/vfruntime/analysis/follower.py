@@ -17,6 +17,7 @@ from vfruntime.numpy_memory import Array, Transfer
 from vfruntime.types import Kind
 
 MAX_EXECUTED = 1_000_000  # ops and loop iterations in one analysed run
+_GLIMPSE = 50_000  # the same, of a loop that is sure to pass that limit
 
 
 class Datum:
@@ -109,6 +110,7 @@ class Follower(Observer):
         self.arguments = arguments.copy()
         self.count = 0
         self._iterations = 0
+        self._limit = MAX_EXECUTED
         self._data: dict[Value, Datum] = {value: Datum(()) for value in graph.inputs}
         self._carried: list[list[Value]] = []
         self._loop_runs = [0]
@@ -128,7 +130,7 @@ class Follower(Observer):
 
     def executed(self, event: Executed) -> None:
         op, iteration, operands, results, transfers, warnings = event
-        if self.count >= MAX_EXECUTED:
+        if self.count >= self._limit:
             raise Exhausted(f"{MAX_EXECUTED:,} ops")
         data = self._data
         inputs = [data[value] for value in op.operands]
@@ -144,6 +146,12 @@ class Follower(Observer):
         self.count += 1
         self.visit(Event(self.count, op, iteration, self._loop_runs[-1], inputs, outputs, transfers, warnings))
 
+    def cut_short_if_endless(self, loop: For, indices: range) -> None:
+        """A run that cannot end within the limit need not go all the way to it."""
+        each = sum(isinstance(node, Op) for node in loop.body.nodes)
+        if indices[(MAX_EXECUTED - self.count) // each if each else MAX_EXECUTED :]:
+            self._limit = min(self._limit, max(self.count, self._iterations) + _GLIMPSE)
+
     def datum(self, value: Value) -> Datum:
         """The latest of a value. A parameter or loop index has no parts until an op reads it."""
         return self._data[value]
@@ -158,7 +166,7 @@ class Follower(Observer):
 
     def iterate(self, loop: For, index: int) -> None:
         self._iterations += 1
-        if self._iterations > MAX_EXECUTED:
+        if self._iterations > self._limit:
             raise Exhausted(f"{MAX_EXECUTED:,} loop iterations")
         self._copy(self._carried[-1], loop.carried)
         self._carried[-1] = loop.body.yields

@@ -144,10 +144,11 @@ class _History:
             if index not in lanes:
                 continue
             first, last = lanes[index]
+            governs = param.name == "mask" and event.op.instruction.name != "Select"
+            if governs and (first < last or datum.parts[0][first]):
+                continue
             name = self._name(datum, event.op.operands[index].name) if datum.maker else reading.name
-            if param.name == "mask" and event.op.instruction.name != "Select":
-                if first < last or datum.parts[0][first]:
-                    continue
+            if governs:
                 value += f", as lane {first // (mask_step(event.op) or 1)} of {name} is inactive"
             operands.append(f"{name}[{first}]" if first == last else f"{name}[{first}:{last + 1}]")
             self._follow(datum, first)

@@ -44,6 +44,7 @@ class Access(NamedTuple):
 
 
 Races: TypeAlias = dict[Access, Footprint]
+_Latest: TypeAlias = dict[tuple[Op, int], tuple[Access, int]]  # with the bytes that no store has written since
 Overwrites: TypeAlias = dict[int, list[tuple[Access, Array]]]
 
 
@@ -65,7 +66,9 @@ class Ordering(Rule):
         self._awaited: dict[MemType, int] = defaultdict(int)  # what barriers make a class wait for
         self._bits = 0
         self._last_barrier: Event | None = None
-        self._pages: dict[int, dict[tuple[Op, int], tuple[Access, int]]] = defaultdict(dict)
+        # By page, the latest accesses to its bytes. They are kept apart, so that a load never looks at other loads.
+        self._loads: dict[int, _Latest] = defaultdict(dict)
+        self._stores: dict[int, _Latest] = defaultdict(dict)
 
     def watches(self, op: Op) -> bool:
         return bool(op.operands) or op in self._pairs
@@ -119,18 +122,19 @@ class Ordering(Rule):
 
     def _races(self, access: Access, footprint: Footprint, after: int) -> Races:
         races: Races = defaultdict(lambda: defaultdict(int))
-        for page, bits in footprint.items():
-            for other, touched in self._pages[page].values():
-                if bits & touched and (access.kind in STORES or other.kind in STORES) and not after >> other.bit & 1:
-                    races[other][page] |= bits & touched
+        for pages in (self._stores, self._loads) if access.kind in STORES else (self._stores,):
+            for page, bits in footprint.items():
+                for other, touched in pages[page].values():
+                    if bits & touched and not after >> other.bit & 1:
+                        races[other][page] |= bits & touched
         return races
 
     def _remember(self, access: Access, footprint: Footprint) -> None:
+        writes = access.kind in STORES
         for page, bits in footprint.items():
-            if access.kind in STORES:
-                entries = self._pages[page].items()
-                self._pages[page] = {key: (other, left) for key, (other, old) in entries if (left := old & ~bits)}
-            self._pages[page][access.op, bits] = access, bits
+            for pages in (self._stores, self._loads) if writes else ():
+                pages[page] = {key: (other, left) for key, (other, old) in pages[page].items() if (left := old & ~bits)}
+            (self._stores if writes else self._loads)[page][access.op, bits] = access, bits
 
     def _judge(self, event: Event, access: Access, races: Races) -> None:
         for other, contested in races.items():
