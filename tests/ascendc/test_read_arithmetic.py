@@ -126,6 +126,29 @@ def test_brackets_are_a_cast_only_around_a_type():
     assert scalars(body, 5, parameters="int n")[:4] == [255, 4, 503, 244]
 
 
+def test_a_name_in_brackets_is_no_cast():
+    body = """
+        out[0] = (uint8_t)(n) + 250; out[1] = -(n) + 1; out[2] = (n) && (two); out[3] = ~(n) & (two) * 4;
+        out[4] = (uint8_t)(int)(n) - 7; out[5] = *((__ubuf__ int32_t*)(out) + 2);
+    """
+    assert scalars(body, 261, 2, parameters="int n, int two")[:6] == [255, -260, 1, 8, -2, -260]
+
+
+def test_a_template_parameters_type_takes_part_in_the_usual_conversions():
+    module = imported("""template <typename T> __simd_vf__ void f(__ubuf__ float* out, T x, uint32_t u) {
+        out[0] = x / 2; out[1] = (true ? x : u) > 0; }""")
+    for x, expected in [(np.int16(-7), [-3, 1]), (np.float32(-7), [-3.5, 0])]:
+        out = np.zeros(2, np.float32)
+        module.f.interpret(out, x, 1)
+        assert out.tolist() == expected
+
+
+def test_the_standard_macros():
+    body = "out[0] = -INFINITY; out[1] = FLT_MAX; out[2] = INT16_MIN; out[3] = UINT8_MAX + 1; out[4] = unlikely(7);"
+    got = scalars(body, cpp="float", dtype=np.float32)
+    assert got[:5] == [-np.inf, np.finfo(np.float32).max, -32768, 256, 1]
+
+
 def test_precedence_is_that_of_c():
     body = "out[0] = n & 4 == 4; out[1] = 3 > 2 > 1; out[2] = !n + 1; out[3] = n - (n - 1); out[4] = 010 + 1'000;"
     assert scalars(body, 6, parameters="int n")[:5] == [0, 0, 1, 1, 1008]

@@ -1,5 +1,8 @@
 """The preprocessor, what is refused, and the `import` command."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -53,6 +56,20 @@ def test_a_name_means_the_nearest_declaration_before_it():
     assert stored(imported(code)) == 22
 
 
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("namespace lib { const int N = 1; } namespace op { using namespace lib; const int N = 2; @ }", 2),
+        ("namespace a { const int N = 3; } namespace b { using namespace a; } using namespace b; @", 3),
+        ("namespace a { const int K = 4; } namespace b { using namespace a; } const int N = b::K; @", 4),
+        ("const int N = 1; namespace op { namespace in { const int N = 5; } using namespace in; @ }", 5),
+        ("#if __has_include(<absent.h>)\n#define N 1\n#else\n#define N 6\n#endif\n@", 6),
+    ],
+)
+def test_what_a_name_means(code, expected):
+    assert stored(imported(code.replace("@", "__simd_vf__ void f(__ubuf__ int* p) { p[0] = N; }"))) == expected
+
+
 @pytest.mark.parametrize(("defines", "expected"), [({}, 3), ({"CASE": "1"}, 1), ({"CASE": "7", "FAST": "1"}, 2)])
 def test_conditions(defines, expected):
     code = """__simd_vf__ void f(__ubuf__ int* p) {
@@ -95,6 +112,11 @@ def test_a_header_is_read_where_its_includer_puts_it(tmp_path):
         ("for (int i = 0; i < n; i++) { auto m = UpdateMask<int>(n); }", "changes `n`"),
         ("for (int i = 0; i < 4; i++) { i += 1; }", "changes `i`"),
         ("for (int i = 0; i < p[0]; i++) {}", "read from memory"),
+        ("for (int i = 0; i < *p; i++) {}", "read from memory"),
+        ("for (int i = 0; i < (n) * 2; i++) { n = 1; }", "changes `n`"),
+        ("struct S { int a; }; S s{1}; const S* q = s; q->a = 2;", "through a pointer to a struct"),
+        ("int cube[4096][4096][4096];", "4096 parts"),
+        ("p[0] = 0x1p99999f;", "is no float"),
         ("for (uint32_t i = n; i >= 0; i--) {}", "wraps around"),
         ("for (int i = 1; i < n; i *= 2) {}", "constant step"),
         ("p[n++] = 1;", "inside an expression"),
@@ -128,6 +150,16 @@ def test_what_has_no_exact_form_is_reported_and_the_rest_comes_through(statement
         ("#ifndef N\n#error set N\n#endif\n", 2, "set N"),
         ("\n\n__simd_vf__ void f(__gm__ int* p) {}", 3, "global memory"),
         ("".join(f"#define M{n} M{n + 1} M{n + 1}\n" for n in range(40)) + "M0", 0, "macros expand more than"),
+        ("#define D(x) x x\n" + "D(" * 40 + "1" + ")" * 40, 0, "macros expand more than"),
+        ("".join(f"#define M{n} M{n + 1}\n" for n in range(2000)) + "M0", 0, "nest too deeply"),
+        (" " * 2_000_001, 0, "more than 2,000,000 characters"),
+        ("\n" + "/* " * 100_000, 2, "does not end"),
+        (
+            "constexpr bool F(int n) { if (n < 2) return true; const bool a = F(n - 1); return F(n - 2); }"
+            "__simd_vf__ void f(int n) { constexpr bool x = F(40); }",
+            1,
+            "too many steps",
+        ),
         (f"__simd_vf__ void f(int n) {{ n = {'(' * 2000}1{')' * 2000}; }}", 1, "nests too deeply"),
     ],
     ids=lambda value: str(value)[:20],
@@ -135,6 +167,13 @@ def test_what_has_no_exact_form_is_reported_and_the_rest_comes_through(statement
 def test_faults_of_a_file(code, line, reason):
     [problem] = translate(code).problems
     assert problem.line == line and reason in problem.reason
+
+
+def test_headers_that_include_each_other_twice_over(tmp_path):
+    for number in range(40):
+        (tmp_path / f"{number}.h").write_text(f'#include "{number + 1}.h"\n' * 2)
+    [problem] = translate_file(tmp_path / "0.h").problems
+    assert "number over 10,000" in problem.reason
 
 
 SAMPLE = (
@@ -189,6 +228,28 @@ def test_the_command_writes_what_it_can_and_says_what_it_cannot(source, capsys):
     assert "def good(" in out and err.startswith(f"error: {source}:7: more: `N` is not declared")
     assert main(["import", str(source), "-DMORE", "-D", "N=2+3"]) == 0
     assert "p[0] = 2 + 3" in capsys.readouterr().out
+
+
+def test_the_command_names_missing_headers_and_ctrl_settings(source, capsys):
+    source.write_text('#include "gone.h"\nvoid g() { SetCtrlSpr<60, 60>(0); }\n__simd_vf__ void f(Gone x) {}')
+    assert main(["import", str(source)]) == 1
+    err = capsys.readouterr().err
+    assert "not found: gone.h" in err and f"{source}:2: this sets CTRL" in err
+    assert main(["import", str(source), "-D", "=1"]) == 1
+    assert "not the name of a macro" in capsys.readouterr().err
+
+
+def test_the_parser_and_the_narrow_floats_load_only_when_needed(source):
+    script = f"""
+import sys, vfcompile.cli
+assert "tree_sitter" not in sys.modules
+sys.stdout.reconfigure(encoding="ascii")
+assert vfcompile.cli.main(["import", {str(source)!r}]) == 0
+assert "ml_dtypes" not in sys.modules and "llvmlite" not in sys.modules
+"""
+    assert (
+        "# 注释" in subprocess.run([sys.executable, "-c", script], stdout=subprocess.PIPE, check=True).stdout.decode()
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,5 @@
 """Templates, callees and `__VEC_SCOPE__` blocks."""
 
-import inspect
-
 import numpy as np
 import pytest
 
@@ -154,53 +152,56 @@ def test_a_branch_that_does_not_translate_refuses_only_its_own_types():
         kernel.interpret(np.zeros(1, np.int8))
 
 
-SCOPES = """
-struct Tiling { float gain; };
-template <typename T, int unused>
-class Op {
-public:
-    __aicore__ inline void Compute(LocalTensor<T> tensor, uint32_t count, int ignored);
-    __aicore__ inline void Finish(MicroAPI::RegTensor<T>& x, MicroAPI::MaskReg& m) { MicroAPI::Adds(x, x, OFFSET, m); }
-private:
-    static constexpr int OFFSET = 2;
-    TQue<QuePosition::VECIN, 1> queue;
-    Tiling tiling;
-};
-
-template <typename T, int unused>
-__aicore__ inline void Op<T, unused>::Compute(LocalTensor<T> tensor, uint32_t count, int ignored)
-{
-    auto data = (__local_mem__ T*)tensor.GetPhyAddr();
-    constexpr uint32_t lanes = GetVecLen() / sizeof(T);
-    uint16_t repeats = Host(count);
-    MicroAPI::RegTensor<T> x;
-    __VEC_SCOPE__
-    {
-        for (uint16_t i = 0; i < repeats; i++) {
-            MicroAPI::MaskReg m = MicroAPI::UpdateMask<T>(count);
-            MicroAPI::DataCopy(x, data + i * lanes);
-            MicroAPI::Muls(x, x, this->tiling.gain, m);
-            Finish(x, m);
-            MicroAPI::DataCopy(data + i * lanes, x, m);
-        }
-    }
-    for (int row = 0; row < 2; row++) {
-        auto last = ignored + 1;
-        __VEC_SCOPE__ { { int count = 5; data[row] = count; } data[last] = count; }
-    }
-}
-"""
+def test_a_recursive_template_ends_at_its_specialisation():
+    before = """template <int n> struct Log2 { static constexpr int value = 1 + Log2<n / 2>::value; };
+        template <> struct Log2<1> { static constexpr int value = 0; };"""
+    assert scalars("out[0] = Log2<64>::value;", before=before)[0] == 6
 
 
-def test_the_free_variables_of_a_vector_scope_become_parameters(run):
-    module = imported(SCOPES)
-    assert list(inspect.signature(module.Compute).parameters) == ["tiling", "count", "data", "repeats"]
-    data = np.ones(100, np.float32)
-    run(module.Compute, module.Tiling(3.0), 70, data, 2)
-    assert data.tolist() == [5] * 70 + [1] * 30
+def test_a_lambda_chooses_a_constant_and_a_variable_hides_no_type():
+    module = imported("""template <int RoundMode> __simd_vf__ void f(__ubuf__ int* dst, __ubuf__ float* src) {
+        static constexpr Reg::CastTrait trait = []() {
+            if constexpr (RoundMode == 0) {
+                return Reg::CastTrait{RegLayout::UNKNOWN, SatMode::SAT, MaskMergeMode::ZEROING, RoundMode::CAST_FLOOR};
+            } else if constexpr (std::negation<std::is_same<int, float>>::value && RoundMode == 1) {
+                return Reg::CastTrait{RegLayout::UNKNOWN, SatMode::SAT, MaskMergeMode::ZEROING, RoundMode::CAST_CEIL};
+            }
+        }();
+        Reg::RegTensor<float> x; Reg::RegTensor<int> y; Reg::MaskReg m = pset_b32(PAT_VL1);
+        Reg::LoadAlign(x, src); Reg::Cast<int, float, trait>(y, x, m); Reg::StoreAlign(dst, y, m);
+    }""")
+    out = np.zeros(1, np.int32)
+    for mode, expected in [(0, 2), (1, 3)]:
+        module.f.interpret(out, np.full(64, 2.5, np.float32), mode)
+        assert out[0] == expected
 
 
-def test_each_vector_scope_is_a_kernel():
-    data = np.zeros(3, np.int32)
-    imported(SCOPES).Compute_2.interpret(8, data, 1, 2)
-    assert data.tolist() == [0, 5, 8]
+def test_a_parameter_whose_type_the_template_arguments_choose():
+    module = imported("""template <typename T> using Wide = std::conditional_t<sizeof(T) == 1, int16_t, int64_t>;
+        template <typename T> __simd_callee__ void put(__ubuf__ Wide<T>* p, Wide<T> x) { p[0] = x / 2; }
+        template <typename T> __simd_vf__ void f(__ubuf__ Wide<T>* dst, __ubuf__ T* in) { put<T>(dst, 65536 + in[0]); }
+    """)
+    for narrow, wide, expected in [(np.int8, np.int16, 4), (np.int32, np.int64, 32772)]:
+        out = np.zeros(1, wide)
+        module.f.interpret(out, np.array([8], narrow))
+        assert out[0] == expected
+    with pytest.raises(vf.CompileError, match="`dst` has the wrong type"):
+        module.f.interpret(np.zeros(1, np.int32), np.zeros(1, np.int8))
+
+
+def test_template_arguments_may_choose_between_one_register_and_two():
+    module = imported("""template <typename T> __simd_vf__ void f(__ubuf__ T* p, uint32_t count) {
+        using R = std::conditional_t<sizeof(T) == 8, Reg::RegTensor<T, Reg::RegTraitNumTwo>, Reg::RegTensor<T>>;
+        R x; Reg::MaskReg m = Reg::UpdateMask<T, R::trait>(count);
+        Reg::LoadAlign(x, p); Reg::Adds(x, x, 1, m); Reg::StoreAlign(p, x, m);
+    }""")
+    for dtype in (np.int32, np.int64):
+        data = np.zeros(100, dtype)
+        module.f.interpret(data, 100)
+        assert data.tolist() == [1] * 64 + [0] * 36
+
+
+def test_only_the_comment_of_an_emitted_kernel_sets_ctrl():
+    kernel = "//     AscendC::SetCtrlSpr<53, 53>(1);\n__simd_vf__ void f() {}"
+    assert imported(f"// Written by vfcompile.\n{kernel}").f.ir.settings.ctrl == vf.Ctrl(bit53=True)
+    assert imported(kernel).f.ir.settings.ctrl == vf.Ctrl()

@@ -43,6 +43,9 @@ def run(options: argparse.Namespace) -> int:
         print(f"note: these headers were not found: {', '.join(translation.missing)}", file=sys.stderr)
     for line in translation.inactive:
         print(f"note: {options.file}:{line}: an #if leaves this vector function out; see -D", file=sys.stderr)
+    for line in translation.ctrl[:1]:
+        hint = "give the kernels that run after it `@simd_vf(ctrl=vf.Ctrl(...))`"
+        print(f"note: {options.file}:{line}: this sets CTRL, which is not translated; {hint}", file=sys.stderr)
     if not translation.python:
         if not translation.problems:
             raise Error(f"{options.file} has no __simd_vf__ function, __simd_callee__ function or __VEC_SCOPE__")

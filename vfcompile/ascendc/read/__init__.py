@@ -19,7 +19,8 @@ from .syntax import CALLEE, COMMENT, STRING, VECTOR_FUNCTION, VECTOR_SCOPE, Untr
 
 __all__ = ["Kernel", "Problem", "Translation", "translate", "translate_file"]
 
-_MARKS = re.compile(rf"{COMMENT}|{STRING}|\b({VECTOR_FUNCTION}|{VECTOR_SCOPE})\b[^;{{]*(\{{)?")
+_DEFINITION = rf"\b(?:{VECTOR_FUNCTION}|{VECTOR_SCOPE})\b[^;{{]*(\{{)?"
+_SETS_CTRL = r"\b(SetCtrlSpr|asc_set_ctrl|set_ctrl)\b"
 
 
 class Problem(NamedTuple):
@@ -50,6 +51,8 @@ class Translation(NamedTuple):
     inactive: list[int]
     # The `#include "..."` headers that were not found.
     missing: list[str]
+    # The lines that set the CTRL register, which the kernels do not follow.
+    ctrl: list[int]
 
 
 def translate_file(
@@ -88,7 +91,7 @@ def translate(
 
 
 def _refused(error: SourceError) -> Translation:
-    return Translation("", [], [Problem(error.path, error.line, "", error.reason)], [], [])
+    return Translation("", [], [Problem(error.path, error.line, "", error.reason)], [], [], [])
 
 
 def _translate(file: File, reader: Reader, missing: list[str]) -> Translation:
@@ -108,9 +111,10 @@ def _translate(file: File, reader: Reader, missing: list[str]) -> Translation:
             kernels += [Kernel(name, node.start_point.row + 1)] * (mark != CALLEE)
     problems += [_problem(f"a branch of {name}", failure, source.root, reader) for name, failure in reader.gaps]
     problems += _unparsed(source, seen)
-    inactive = [start + line - 1 for start, skipped in file.skipped for line in _marked_lines(skipped)]
+    inactive = [start + line - 1 for start, skipped in file.skipped for line in _lines_matching(_DEFINITION, skipped)]
+    ctrl = _lines_matching(_SETS_CTRL, source.code.decode())
     python = reader.module.render(f"The vector functions of {Path(file.path).name}.", roots) if roots else ""
-    return Translation(python, kernels, list(dict.fromkeys(problems)), inactive, missing)
+    return Translation(python, kernels, list(dict.fromkeys(problems)), inactive, missing, ctrl)
 
 
 def _vector_code(source: Source) -> list[tuple[Node, Declaration, str]]:
@@ -151,9 +155,9 @@ def _problem(function: str, failure: Untranslatable, fallback: Node, reader: Rea
     return Problem(reader.index.source_of(node).path, node.start_point.row + 1, function, failure.reason)
 
 
-def _marked_lines(code: str) -> list[int]:
-    """The lines on which the definitions of vector functions start."""
-    starts = [0, *(match.start() for match in _MARKS.finditer(code) if match[2])]
+def _lines_matching(pattern: str, code: str) -> list[int]:
+    """The lines on which `pattern` matches with its group, outside comments and strings."""
+    starts = [0, *(match.start() for match in re.finditer(f"{COMMENT}|{STRING}|{pattern}", code) if match[1])]
     gaps = (code.count("\n", *between) for between in itertools.pairwise(starts))
     return [line + 1 for line in itertools.accumulate(gaps)]
 
@@ -165,4 +169,4 @@ def _unparsed(source: Source, seen: list[Node]) -> list[Problem]:
         span = slice(syntax.start_with_qualifiers(node), node.end_byte)
         rest[span] = re.sub(rb"[^\n]", b" ", rest[span])
     reason = "a syntax error hides this vector function"
-    return [Problem(source.path, line, "", reason) for line in _marked_lines(rest.decode())]
+    return [Problem(source.path, line, "", reason) for line in _lines_matching(_DEFINITION, rest.decode())]

@@ -276,6 +276,12 @@ def _truncating(symbol: str, left: Value, right: Value, type_: Scalar) -> Value:
     return typed(f"{TRUNCATING[symbol]}({left.text}, {right.text})", type_, static=left.static and right.static)
 
 
+def _deduced_from(*values: Value) -> Scalar:
+    """Their common type, for the kernel's compiler to work out. A folded `if` would not convert by itself."""
+    samples = (one.within(Binding.PRODUCT) if one.type == DEDUCED else f"{one.type.text}(0)" for one in values)
+    return Scalar(f"({' + '.join(samples)}).dtype")
+
+
 def choose(test: Value, yes: Value, no: Value) -> Value:
     """`test ? yes : no`."""
     type_, held, limits = yes.type, None, None
@@ -284,8 +290,8 @@ def choose(test: Value, yes: Value, no: Value) -> Value:
         if type_.is_integer and fits(yes.bounds, type_) and fits(no.bounds, type_):
             limits = min(yes.bounds[0], no.bounds[0]), max(yes.bounds[1], no.bounds[1])
         if not (test.static and limits and yes.held is None and no.held is None):
-            yes, no = (pinned(side) if type_ == DEDUCED else cast(side, type_) for side in (yes, no))
-            held = type_
+            common = _deduced_from(yes, no) if type_ == DEDUCED else type_
+            yes, no, held = cast(yes, common), cast(no, common), type_
     elif yes.type != no.type:
         raise Untranslatable(f"the two sides of `?:` are a {yes.type.text} and a {no.type.text}")
     text = f"{yes.within(Binding.OR)} if {test.within(Binding.OR)} else {no.text}"

@@ -205,8 +205,6 @@ def _argument(parameter: functions.Parameter, value: Value) -> str:
     if inside is not None and value.variable is not None:
         value.variable.roles |= inside.roles
         value.variable.writes += inside.writes if parameter.by_reference else 0
-    if parameter.opening and not parameter.by_reference:
-        return arithmetic.pinned(value).text
     if isinstance(value.type, Scalar) and not parameter.by_reference:
         return variables.stored(value, value.type)
     if isinstance(value.type, Record) and value.parts is not None and not value.text:

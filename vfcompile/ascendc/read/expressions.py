@@ -187,7 +187,10 @@ def _flatten(node: Node, scope: Scope) -> list[Entity | str | functools.partial[
         if isinstance(target, Value) and text(operand)[0] in "+-*&":
             if operand.type == "number_literal":
                 return [target, text(operand)[0], read_number(text(operand)[1:])]
-            return [target, text(operand)[0], *_flatten(field(operand, "argument"), scope)]
+            symbol, rest = text(operand)[0], field(operand, "argument")
+            if text(operand).startswith("&&"):
+                symbol, rest = "&&", field(rest, "argument")
+            return [target, symbol, *_flatten(rest, scope)]
         return [functools.partial(_cast, node, scope), *_flatten(operand, scope)]
     return [names.entity(node, scope)]
 

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from vfcompile import Ctrl
+
 from . import constants, library, names, records, statements, syntax, templates, variables
 from .api import NeedsRegister
 from .index import RECORDS, Declaration, owner_of
@@ -35,7 +37,6 @@ from .module import names_in
 from .scope import Frame, Reader, Scope
 from .syntax import VECTOR_FUNCTION, Untranslatable, blame
 
-KERNEL = '@simd_vf(signed_shift="wrap")'
 CALLEE = "@simd_callee"
 
 
@@ -159,15 +160,19 @@ def parameter(
 
 
 def _annotated(value: Value, by_reference: bool, scope: Scope) -> Parameter:
-    """An annotation cannot choose between types. A callee's leaves the type open; otherwise a TypeVar stands in."""
+    """An annotation cannot choose between types. A callee's leaves the type open; a kernel's has a TypeVar."""
     spelled, opening = variables.annotation(value, scope), ""
     if choice := re.search(r"\(.*\)", spelled):
-        if isinstance(value.type, Scalar) or scope.function.is_kernel:
+        if scope.function.is_kernel:
             stand_in = scope.reader.module.type_variable(f"{value.text}_type")
             spelled = spelled.replace(choice[0], stand_in)
             opening = f'vf.static_assert({stand_in} == {choice[0]}, "`{value.text}` has the wrong type")'
-        else:
+        elif not isinstance(value.type, Scalar):
             spelled = spelled.partition("[")[0]
+        elif by_reference:
+            raise Untranslatable(f"template arguments choose the type of the reference `{value.text}`")
+        else:
+            spelled, opening = "", f"{value.text}: {spelled} = {value.text}"
     wrapped = f"Ref[{spelled}]" if by_reference and not is_register(value.type) else spelled
     return Parameter(value, wrapped, by_reference=by_reference, opening=opening)
 
@@ -219,11 +224,21 @@ def _translate(declaration: Declaration, shapes: Mapping[str, Type], outer: Scop
     if not is_kernel:
         body[:0] = _copy_registers(signature, scope)
         _drop_idle_references(signature)
-    head = [*syntax.leading_comments(node), KERNEL if is_kernel else CALLEE]
+    comments = syntax.leading_comments(node)
+    head = kernel_head(comments) if is_kernel else [*comments, CALLEE]
     own = {one.name for one in own_template_parameters(declaration)}
     define(declaration.name, head, signature, body, own, scope)
     reader.translated.setdefault(node.id, []).append(signature.name)
     return signature
+
+
+def kernel_head(comments: list[str]) -> list[str]:
+    """A kernel's comments and decorator. The comment that `emit` writes says which CTRL bits the caller sets."""
+    _, _, usage = "\n".join(comments).partition("# Written by vfcompile")
+    bits = re.findall(r"SetCtrlSpr<(\d+), \1>\(([01])\);", usage)
+    settings = {f"bit{bit}": value == "1" for bit, value in bits}
+    ctrl = ", ".join(f"{name}={value}" for name, value in settings.items() if name in Ctrl._fields)
+    return [*comments, f'@simd_vf(signed_shift="wrap"{ctrl and f", ctrl=vf.Ctrl({ctrl})"})']
 
 
 def result_type(declaration: Declaration, scope: Scope) -> Type:
@@ -286,16 +301,17 @@ def define(name: str, head: list[str], signature: Signature, body: list[str], ke
         lines = [*head, f"def {title}({listed}){result}:", *statements.indented(body)]
         return _with_unalign_types("\n".join(lines), scope.function)
 
-    used = names_in(written("f", body))
+    in_body = names_in(_with_unalign_types("\n".join(["if 1:", *statements.indented(body)]), scope.function))
+    used = names_in(written("f", [])) + in_body
     signature.constants = {k: one for k, one in signature.constants.items() if k in kept or one.value.text in used}
-    used = names_in(written("f", body))
+    used = names_in(written("f", [])) + in_body
     keys = {variable: key for key, variable in signature.type_variables.items()}
     signature.type_variables = {keys[variable]: variable for variable in used if variable in keys}
     simple = {one.value.type.text for one in plain if isinstance(one.value.type, Scalar) and one.by_reference}
     simple |= {one.value.type.element.text for one in plain if isinstance(one.value.type, Pointer | Tensor | Register)}
     signature.deducible = simple.issuperset(signature.type_variables.values())
     signature.name = module.claim(name)
-    module.define(signature.name, written(signature.name, body))
+    module.define(signature.name, written(signature.name, body), used)
 
 
 def _parameter_list(parameters: list[Parameter]) -> str:
@@ -303,7 +319,7 @@ def _parameter_list(parameters: list[Parameter]) -> str:
     for one in reversed(parameters):
         optional = optional and one.default is not None and constants.is_closed(one.default)
         default = f" = {constants.settled(one.default).text}" if one.default and optional else ""
-        spelled.append(f"{one.value.text}: {one.annotation}{default}")
+        spelled.append(": ".join(filter(None, [one.value.text, one.annotation])) + default)
     return ", ".join(reversed(spelled))
 
 

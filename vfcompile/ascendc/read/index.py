@@ -90,6 +90,11 @@ def path_of(name: Node) -> Namespace:
     return tuple(part.name for part in qualified(name))
 
 
+def _meanings(path: Namespace, within: Namespace) -> list[Namespace]:
+    """The namespaces that `path` may name. Those that do not exist hold nothing, so they do no harm."""
+    return [path[1:]] if path[0] == "" else [(*within[:cut], *path) for cut in range(len(within) + 1)]
+
+
 @functools.lru_cache(maxsize=2048)
 def _maybe_declared(code: str) -> frozenset[str]:
     return frozenset(_MAYBE_DECLARED.findall(re.sub(COMMENT, " ", code)))
@@ -99,7 +104,8 @@ class Index:
     def __init__(self, preprocessor: Preprocessor) -> None:
         self.aliases: dict[str, Namespace] = {}
         self._preprocessor = preprocessor
-        self._usings: list[tuple[Namespace, Namespace]] = []
+        self._usings: dict[Namespace, set[Namespace]] = {}
+        self._levels = functools.cache(self._search_order)
         self._sources: dict[int, Source] = {}
         self._declarations: dict[str, list[tuple[Namespace, Declaration]]] = {}
         self._unread: dict[str, list[File]] = {}
@@ -138,14 +144,28 @@ class Index:
         if path and path[0] in self.aliases:
             path = self.aliases[path[0]] + path[1:]
         candidates = [entry for entry in self.named(name) if not owner_of(entry[1]) and self._precedes(entry[1], use)]
-        for depth in range(len(within), -1, -1):
-            here = within[:depth]
-            opened = [target for place, target in self._usings if place == here] + usings
-            places = {(*here, *path)}
-            places |= {(*here[:cut], *target, *path) for target in opened for cut in range(depth + 1)}
-            if found := [declaration for place, declaration in candidates if place in places]:
-                return found
+        for level in self._levels(within, tuple(usings)) if candidates else []:
+            named = {(*place, *path) for place in level}
+            for places in (named, self._opened_by(named) if path else set()):
+                if found := [declaration for place, declaration in candidates if place in places]:
+                    return found
         return []
+
+    def _search_order(self, within: Namespace, usings: tuple[Namespace, ...]) -> list[set[Namespace]]:
+        """Innermost first. What a `using namespace` opens counts as part of the namespace that holds both."""
+        levels = [{within[:depth]} for depth in range(len(within) + 1)]
+        local = {place for target in usings for place in _meanings(target, within)}
+        for depth in range(len(within) + 1):
+            here = within[:depth]
+            for place in self._opened_by({here, *local} if here == within else {here}) - {here}:
+                levels[max(cut for cut in range(depth + 1) if place[:cut] == here[:cut])].add(place)
+        return levels[::-1]
+
+    def _opened_by(self, places: set[Namespace]) -> set[Namespace]:
+        """`places`, and all that their `using namespace` lines lead to."""
+        while more := {target for place in places for target in self._usings.get(place, ())} - places:
+            places = places | more
+        return places
 
     def _precedes(self, declaration: Declaration, use: Node) -> bool:
         """Functions and structs count wherever they stand, since they may be declared before they are defined."""
@@ -161,7 +181,7 @@ class Index:
             elif node.type == "namespace_alias_definition":
                 self.aliases[text(field(node, "name"))] = path_of(children(node)[-1])
             elif node.type == "using_declaration" and syntax.has_keyword(node, "namespace"):
-                self._usings.append((namespace, path_of(children(node)[0])))
+                self._usings.setdefault(namespace, set()).update(_meanings(path_of(children(node)[0]), namespace))
             else:
                 for declaration in declared(node):
                     self._declarations.setdefault(declaration.name, []).append((namespace, declaration))

@@ -74,8 +74,9 @@ TYPES: dict[str, Type] = {
     **{name: replace(UNALIGN, spelling=name) for name in ("UnalignRegForLoad", "UnalignRegForStore")},
     **dict.fromkeys(("UnalignReg", "vector_align"), UNALIGN),
     **dict.fromkeys(("AddrReg", "iter_reg", "vector_address"), ADDRESS),
-    "MaskReg": MASK, "void": VOID, "char": STRING, "int": INT32, "size_t": UINT64, "ptrdiff_t": INT64,
-    "double": DOUBLE, "float16_t": _SCALARS["half"], "float32_t": FLOAT32, "int4b_t": Scalar("int4x2"),
+    "MaskReg": MASK, "void": VOID, "char": STRING, "int": INT32, "size_t": UINT64, "uintptr_t": UINT64,
+    "ptrdiff_t": INT64, "double": DOUBLE, "float16_t": _SCALARS["half"], "float32_t": FLOAT32,
+    "int4b_t": Scalar("int4x2"),
 }  # fmt: skip
 
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from . import arithmetic, expressions, names, statements, syntax, variables
 from .index import Declaration, declared
 from .literals import fits, literal, scalar_type
-from .model import BOOL, INT32, INT64, UINT32, Name, Scalar, Value, Variable
+from .model import BOOL, INT32, INT64, UINT32, Pointer, Scalar, Tensor, Value, Variable
+from .module import names_in
 from .scope import Scope
 from .syntax import Untranslatable, children, field, text
 
@@ -23,9 +26,11 @@ def translate(node: Node, scope: Scope) -> list[str]:
     counter = counters[0]
     start = _start(counter, scope)
     relation, bound = _test(test, counter.name)
+    if counter.name in re.findall(r"(?<![.>\w])\w+", text(bound)):
+        raise Untranslatable(_FORM, bound)
     step = _step(update, counter.name, scope)
     stop = _stop(start, relation, expressions.evaluate(bound, scope), step)
-    watched = _variables_in(bound, counter.name, scope)
+    watched = _variables_in(stop, scope)
 
     inner = scope.child()
     variable = Variable(inner.local_name(counter.name, "counter"))
@@ -88,17 +93,11 @@ def _stop(start: Value, relation: str, bound: Value, step: int) -> Value:
     return arithmetic.binary("+" if step > 0 else "-", wide, literal(1, INT32))
 
 
-def _variables_in(bound: Node, counter: str, scope: Scope) -> list[Variable]:
-    found = []
-    for node in syntax.walk(bound):
-        if node.type == "subscript_expression" and not expressions.evaluate(node, scope).static:
-            raise Untranslatable("this bound is read from memory at each step; copy it to a variable", bound)
-        if node.type == "identifier" and text(node) == counter:
-            raise Untranslatable(_FORM, bound)
-        value = scope.find(Name(text(node))) if node.type == "identifier" else None
-        if isinstance(value, Value):
-            found += [leaf.variable for leaf in value.leaves() if leaf.variable]
-    return found
+def _variables_in(stop: Value, scope: Scope) -> list[Variable]:
+    found = [scope.function.variables[name] for name in names_in(stop.text) if name in scope.function.variables]
+    if any(isinstance(one.type, Pointer | Tensor) for one in found):
+        raise Untranslatable("this bound is read from memory at each step; copy it to a variable")
+    return [one.variable for one in found if one.variable]
 
 
 def _counter(variable: Variable, start: Value, stop: Value, step: int) -> Value:

@@ -81,8 +81,8 @@ class Module:
         self.names.add(chosen)
         return chosen
 
-    def define(self, name: str, code: str) -> None:
-        self._definitions[name] = _Definition(code, names_in(code))
+    def define(self, name: str, code: str, uses: list[str] | None = None) -> None:
+        self._definitions[name] = _Definition(code, names_in(code) if uses is None else uses)
 
     def type_variable(self, name: str) -> str:
         if name not in self._type_variables:

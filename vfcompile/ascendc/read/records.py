@@ -126,8 +126,9 @@ def record(found: list[Declaration], name: Name, home: Scope) -> Record:
     primary = next((one.node for one in general if one.node.child_by_field_name("body")), general[0].node)
     parameters = templates.parameters_of(primary)
     scope = templates.bind(parameters, name.arguments or [], {}, home)
-    if scope is home and not any(level.names for level in home.chain()):
-        return home.reader.once(primary.id, lambda: _Struct(name.text, primary, scope).record)
+    if scope is home:
+        place = id(home) if any(level.names or level.frame for level in home.chain()) else None
+        return home.reader.once((primary.id, place), lambda: _Struct(name.text, primary, scope).record)
     general_case = _Struct(name.text, primary, scope).record
     arguments = [scope.names[parameter.name] for parameter in parameters]
     cases = sorted((one.node for one in specialised), key=lambda node: -len(templates.parameters_of(node)))

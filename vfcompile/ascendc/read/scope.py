@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 from tree_sitter import Node
 
 from .index import Index, Namespace, namespace_of
-from .model import VOID, Entity, Name, Type, Variable
+from .model import VOID, Entity, Name, Type, Value, Variable
 from .module import Module, spellings
 from .syntax import Untranslatable
 
@@ -72,6 +72,8 @@ class Frame:
     result: Type = VOID
     is_kernel: bool = True
     locals: dict[str, Hashable] = field(default_factory=dict)
+    # The latest variable to have each Python name.
+    variables: dict[str, Value] = field(default_factory=dict)
     # Compile-time branches that are left out.
     gaps: list[Untranslatable] = field(default_factory=list)
     # How often the code after an early exit has been written out.

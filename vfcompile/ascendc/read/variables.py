@@ -153,9 +153,11 @@ def new_variable(name: str, type_: Type, scope: Scope, *, split: bool = False) -
     if type_ in (DOUBLE, VOID):
         raise Untranslatable(f"a kernel has no variables of type {type_.text}")
     variable = Variable(scope.local_name(name, type_.text))
+    value = typed(variable.name, type_, variable=variable)
     if isinstance(type_, Record) and type_.is_union:
-        return Value(variable.name, type_, held=records.storage(type_), variable=variable)
-    return typed(variable.name, type_, variable=variable)
+        value = replace(value, held=records.storage(type_))
+    scope.function.variables[variable.name] = value
+    return value
 
 
 def annotation(value: Value, scope: Scope) -> str:

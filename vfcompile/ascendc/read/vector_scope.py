@@ -32,7 +32,7 @@ def translate(block: Node, function: Declaration, reader: Reader) -> str:
         words = set(re.findall(r"\w+", re.sub("#.*", "", "\n".join(captures.lines + body))))
         groups = [group for _, group in sorted(captures.parameters, key=lambda entry: entry[0])]
         signature.parameters = [[one for one in group if one.value.text in words] for group in groups]
-        head = [*syntax.leading_comments(function.node), *syntax.leading_comments(block), functions.KERNEL]
+        head = functions.kernel_head([*syntax.leading_comments(function.node), *syntax.leading_comments(block)])
         functions.define(function.name, head, signature, captures.lines + body, set(), scope)
         return signature.name
 
