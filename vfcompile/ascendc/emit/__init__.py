@@ -6,7 +6,9 @@ from pathlib import PurePath
 
 from vfruntime.enums import Ctrl
 from vfruntime.ir.graph import Graph, Parameter
+from vfruntime.isa.spec import Effect
 
+from .calls import is_c_only
 from .expressions import spelled
 from .plan import Plan
 from .prepare import Prepared
@@ -31,7 +33,11 @@ def emit(graph: Graph) -> str:
     statements = Statements(variables, prepared.notes)
     statements.region(prepared.body)
 
-    includes = ["kernel_operator.h", *["c_api/asc_simd.h"] * statements.calls.uses_c_api]
+    includes = {
+        "c_api/asc_simd.h": any(is_c_only(op.instruction) for op in graph.body.ops()),
+        "kernel_operator.h": True,
+        "utils/debug/asc_printf.h": Effect.PRINT in graph.effects,
+    }
     declarations = [line for one in statements.calls.options + variables.registers for line in wrapped(one, 1)]
     function = [
         *_heading(graph, f"asc_vf_call<{name}>({', '.join(argument for _, argument in parameters)});"),
@@ -43,7 +49,7 @@ def emit(graph: Graph) -> str:
         "}",
     ]
     sections = [
-        "\n".join(f'#include "{header}"' for header in includes),
+        "\n".join(f'#include "{header}"' for header, is_needed in includes.items() if is_needed),
         *("\n".join([f"struct {struct} {{", *fields, "};"]) for (_, *fields), struct in structs.items()),
         *statements.helpers.definitions.values(),
         "\n".join(function),

@@ -1,13 +1,15 @@
-"""The name and template arguments of a call, as the instruction table has them."""
+"""A call of an op, as the instruction table spells it."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
 from enum import Enum
 from typing import Any
 
+from vfcompile.operation import Operation, Passing
 from vfruntime.dtypes import DType
 from vfruntime.enums import CMPMODE, CastTrait, PairReduce, ReduceType, RegTrait, RoundMode, SpecialPurposeReg
-from vfruntime.isa.spec import Param, Template, Variant
+from vfruntime.isa.spec import Instruction, Param, Template, Variant
 from vfruntime.types import Kind
 
 from .expressions import REG
@@ -22,17 +24,20 @@ class Calls:
 
     def __init__(self, names: Names) -> None:
         self.options: list[str] = []
-        self.uses_c_api = False
         self._names = names
         self._declared: dict[str, str] = {}
         self._callees: dict[Variant, str] = {}
 
-    def callee(self, variant: Variant) -> str:
+    def call(self, variant: Variant, arguments: Mapping[str, str]) -> str:
+        """`arguments` has the text for each parameter, by name."""
+        entry = variant.instruction
+        if is_c_only(entry):
+            return f"{entry.name}({', '.join(_c_arguments(variant, arguments))})"
+        return f"{self._callee(variant)}({', '.join(arguments[p.name] for p in entry.params if p.name in arguments)})"
+
+    def _callee(self, variant: Variant) -> str:
         """With template arguments up to the last that C++ could not work out."""
         entry = variant.instruction
-        if entry.name.islower():
-            self.uses_c_api = True
-            return entry.name
         if variant not in self._callees:
             templates = [template for template in entry.templates if template.written]
             while templates and _is_implied(templates[-1], variant):
@@ -56,6 +61,20 @@ class Calls:
             name = self._declared[repr(value)] = self._names.claim(name)
             self.options.append(f"static constexpr {REG}{struct} {name} = {{{', '.join(map(_constant, value))}}};")
         return ("" if isinstance(value, CastTrait) else "&") + self._declared[repr(value)]
+
+
+def is_c_only(entry: Instruction) -> bool:
+    return entry.name.startswith("asc_")
+
+
+def _c_arguments(variant: Variant, arguments: Mapping[str, str]) -> Iterator[str]:
+    from vfcompile import capi
+
+    operation: Operation = getattr(capi, variant.instruction.name)
+    for slot in next(one for one in operation.overloads if one.instruction is variant.instruction).slots:
+        if slot.passing in (Passing.PLAIN, Passing.COPY):
+            yield arguments[slot.target]
+        yield from (choice.name for choice, attrs in slot.choices.items() if attrs.items() <= variant.attrs.items())
 
 
 def deduces_type(param: Param, variant: Variant) -> bool:

@@ -52,9 +52,10 @@ class Statements:
 
     def _print(self) -> None:
         if self._printed:
-            arguments = [string("".join(text for text, _ in self._printed))]
-            arguments += [argument for _, listed in self._printed for argument in listed]
-            self.variables.line(f"printf({', '.join(arguments)});")
+            name = self.variables.names.claim("format")  # the device reads it from the Unified Buffer
+            arguments = [argument for _, listed in self._printed for argument in listed]
+            self.variables.line(f"__ubuf__ const char* {name} = {string(''.join(text for text, _ in self._printed))};")
+            self.variables.line(f"printf({', '.join([name, *arguments])});")
             self._printed.clear()
 
     def _comment(self, node: Node) -> None:
@@ -108,7 +109,7 @@ class Statements:
         texts = {}
         for param, expr in zip(given, self._exprs(op.operands), strict=True):
             exact = param.kind is Kind.SCALAR and deduces_type(param, variant)
-            texts[param] = (typed(expr, given[param].type.element) if exact else expr).text
+            texts[param.name] = (typed(expr, given[param].type.element) if exact else expr).text
         returned = None
         written: list[Variable] = []
         for param, result in zip(variant.results, op.results, strict=True):
@@ -117,8 +118,8 @@ class Statements:
                 returned = written[-1]
             else:
                 self.variables.declare(written[-1])
-                texts[param] = view(written[-1].expr, result.type).text
-        call = f"{self.calls.callee(variant)}({', '.join(texts[p] for p in op.instruction.params if p in texts)})"
+                texts[param.name] = view(written[-1].expr, result.type).text
+        call = self.calls.call(variant, texts)
         if returned is None:
             self.variables.line(f"{call};")
         else:
@@ -139,17 +140,21 @@ class Statements:
                 return not readers or variable.name == first
             return not readers or (bool(value.name) and all(one.type == result.type for one in readers))
 
-        variable = variables.choose(value, suits, _stem(op))
+        variable = variables.choose(value, suits, old, _stem(op))
         if old is not None and not variables.is_blank(old):
             variables.assign(variable, first)
         variables.bind(value, variable)
         return variable
 
-    def _targets(self, values: Sequence[Value], place: int) -> list[Variable]:
+    def _targets(self, values: Sequence[Value], before: Sequence[Value | None], place: int) -> list[Variable]:
         """A different variable for each value, all free after `place`."""
         chosen: dict[Variable, None] = {}
-        for value in values:
-            chosen[self.variables.choose(value, lambda v: v not in chosen and self.variables.is_free(v, place))] = None
+
+        def suits(variable: Variable) -> bool:
+            return variable not in chosen and self.variables.is_free(variable, place)
+
+        for value, old in zip(values, before, strict=True):
+            chosen[self.variables.choose(value, suits, old)] = None
         return list(chosen)
 
     def _bind(self, values: Sequence[Value], targets: Sequence[Variable]) -> None:
@@ -157,7 +162,7 @@ class Statements:
             self.variables.bind(value, target)
 
     def _loop(self, node: For) -> None:
-        targets = self._targets(node.carried, self.plan.place[node])
+        targets = self._targets(node.carried, node.initial, self.plan.place[node])
         loop = Loop(node, self.variables, targets)
         self.variables.copy(targets, node.initial)
         with loop.body():
@@ -167,7 +172,7 @@ class Statements:
 
     def _branch(self, node: If) -> None:
         variables, (then, otherwise) = self.variables, node.regions
-        targets = self._targets(node.results, self.plan.place[otherwise])
+        targets = self._targets(node.results, [None] * len(node.results), self.plan.place[otherwise])
         for target in targets:
             variables.declare(target)
         variables.skipped.append(node)

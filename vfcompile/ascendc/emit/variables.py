@@ -98,8 +98,14 @@ class Variables:
         variable.declared = variable.is_fixed = True
         return variable
 
-    def choose(self, value: Value, suits: Callable[[Variable], bool], stem: str = "") -> Variable:
-        """A variable for the value: under its own name if it has one."""
+    def choose(
+        self, value: Value, suits: Callable[[Variable], bool], old: Value | None = None, stem: str = ""
+    ) -> Variable:
+        """A variable for the value, under its own name if it has one: best the one that has the `old` value."""
+        if old is not None and old.name == value.name:
+            for variable in self.operands[old].reads:
+                if variable.holds is old and variable.type == value.type and suits(variable):
+                    return variable
         kind = value.type.kind
         stem = stem or {Kind.SCALAR: "value", Kind.REG: "tmp", Kind.POINTER: "ptr"}.get(kind) or kind.name.lower()
         variable = self.find(value.name or stem, value.type, suits, own=bool(value.name))
@@ -110,9 +116,9 @@ class Variables:
         return variable
 
     def is_blank(self, value: Value) -> bool:
-        """Whether it is a register that nothing has written."""
+        """Whether it is a RegTensor or a mask that nothing has written, and so is not worth copying."""
         source = self.plan.source.get(value)
-        return isinstance(source, Op) and source.instruction.name == "undefined"
+        return isinstance(source, Op) and source.instruction.key in ("undefined.reg", "undefined.mask")
 
     def bind(self, value: Value, variable: Variable, bounds: tuple[int, int] | None = None) -> None:
         self._before[-1].setdefault(variable, (variable.holds, variable.in_scope))
