@@ -6,7 +6,7 @@ from enum import Enum
 from types import MappingProxyType
 
 from tools.forms import Form, forms, paragraphs
-from tools.prose import block, bullets, code, either, filled, grouped
+from tools.prose import WIDTH, block, bullets, code, either, filled, grouped
 from vfcompile.frontend.overloads import needed_templates
 from vfcompile.operation import Operation, Overload
 from vfruntime.dtypes import ALL_DTYPES, INTEGERS, DType, of_size
@@ -50,7 +50,9 @@ def _signature(overload: Overload, form: Form) -> str:
     updated = [p.name for p in overload.params.values() if p.access is Access.INOUT and p.kind is not Kind.REG]
     needed = [t.name for t in needed_templates(overload, form.slots) if not _follows_from_the_rest(entry, t)]
     notes = [f"{verb} {', '.join(names)}" for verb, names in (("give", needed), ("updates", updated)) if names]
-    return f"{call}  # {'; '.join(notes)}" if notes else call
+    comment = f"# {'; '.join(notes)}" * bool(notes)
+    beside = f"{call}  {comment}".rstrip()
+    return beside if len(beside) <= WIDTH else f"{comment}\n{call}"
 
 
 def _follows_from_the_rest(entry: Instruction, template: Template) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from textwrap import fill
 from typing import TypeVar
 
+WIDTH = 120
 _Item = TypeVar("_Item")
 _GLUE = "\0"
 
@@ -42,4 +43,4 @@ def either(items: Iterable[str]) -> str:
 def filled(text: str, indent: str = "") -> str:
     """Lines never break inside code, where a `+` or `-` could come to start a list."""
     glued = re.sub(r"`[^`]*`", lambda span: re.sub(r"\s", _GLUE, span[0]), text)
-    return fill(glued, 120, subsequent_indent=indent, break_on_hyphens=False).replace(_GLUE, " ")
+    return fill(glued, WIDTH, subsequent_indent=indent, break_on_hyphens=False).replace(_GLUE, " ")

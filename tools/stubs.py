@@ -10,7 +10,7 @@ from typing import NamedTuple
 import vfcompile
 from tools.describe import explained, first_sentence, legal, sections
 from tools.forms import Form, forms
-from tools.prose import filled
+from tools.prose import WIDTH, filled
 from vfcompile.capi.registry import CALLEES, CONSTANTS, FUNCTIONS, TYPES
 from vfcompile.operation import OPERATIONS, Operation, Overload, Passing, Slot
 from vfruntime.types import Kind
@@ -174,4 +174,4 @@ def _listed(items: Iterable[str]) -> str:
 
 
 def _wrapped(line: str) -> str:
-    return fill(line, 120, subsequent_indent="    ")
+    return fill(line, WIDTH, subsequent_indent="    ")

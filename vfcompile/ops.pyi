@@ -1656,7 +1656,8 @@ multiple of 32. Only the low 16 bits of the stride count, and 0 repeats one bloc
 
 ```py
 LoadAlign[T, dataMode, postMode](dst, src, block_stride, repeat_stride, mask)  # give dataMode, postMode; updates src
-dst = LoadAlign[T, dataMode, postMode](src, block_stride, repeat_stride, mask=all)  # give dataMode, postMode; updates src
+# give dataMode, postMode; updates src
+dst = LoadAlign[T, dataMode, postMode](src, block_stride, repeat_stride, mask=all)
 ```
 
 Load eight blocks of 32 bytes, `block_stride` blocks apart. One with none of its 32 mask bits set is 0.
