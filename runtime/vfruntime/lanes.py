@@ -429,8 +429,9 @@ class Effects:
         Those before `at` are `held[offset % 32]`; then come the first `length` (U32, capped) bytes of `data`.
         All below the last boundary are written. The result holds the rest as `held` did, and its other lanes
         are unspecified. It faults, at the first such byte, if any of the `length` bytes lies outside.
+        `at` must be a multiple of the size of a lane of `data`, which is the `attr`.
         """
-        return self._record("append", (*at, data.view(U8), length, held, begin), U8, BLOCK_BYTES)
+        return self._record("append", (*at, data.view(U8), length, held, begin), U8, BLOCK_BYTES, data.elem.size)
 
     def read(self, register: Core) -> Lanes:
         return self._record("read", (), U64, SCALAR, register)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache
+from math import prod
 
 import numpy as np
 
@@ -56,25 +57,61 @@ def _folded(
     return table_of_bits(tuple(bits), elem) if count else L.const_bits(bits[0], elem)
 
 
-def _low_zeros(node: Lanes, effort: int = 8) -> int:
+def low_zeros(node: Lanes, effort: int = 8) -> int:
     """How many of an integer's lowest bits are surely zero."""
     if node.prim == "const":
         return int(node.attr & -node.attr).bit_length() - 1 if node.attr else 64
     if not effort or node.prim not in ("add", "sub", "mul", "and", "shl", "convert"):
         return 0
     if node.prim == "convert":
-        return _low_zeros(node.args[0], effort - 1) if node.args[0].elem.kind in "iu" else 0
-    a, b = (_low_zeros(arg, effort - 1) for arg in node.args)
+        return low_zeros(node.args[0], effort - 1) if node.args[0].elem.kind in "iu" else 0
+    a, b = (low_zeros(arg, effort - 1) for arg in node.args)
     if node.prim == "shl":
         return a + (node.args[1].attr % node.elem.bits if node.args[1].prim == "const" else 0)
     return a + b if node.prim == "mul" else max(a, b) if node.prim == "and" else min(a, b)
+
+
+def _highest(node: Lanes, effort: int = 6) -> int:
+    """A bound on an unsigned scalar."""
+    bound = node.elem.highest
+    if node.prim == "const":
+        return int(node.attr)
+    if node.prim == "population":
+        return node.args[0].count
+    if effort and node.prim in _BOUNDS and node.args[0].elem.kind == "u":
+        return min(bound, _BOUNDS[node.prim]([_highest(arg, effort - 1) for arg in node.args]))
+    return bound
+
+
+_BOUNDS: dict[str, Callable[[list[int]], int]] = {"add": sum, "mul": prod, "min": min, "and": min, "convert": min}
+
+
+def _min(node: Lanes, a: Lanes, b: Lanes) -> Lanes | None:
+    if node.elem.kind != "u" or node.count:
+        return None
+    return next((x for x, y in ((a, b), (b, a)) if x is y or (y.prim == "const" and _highest(x) <= y.attr)), None)
+
+
+def _ne(node: Lanes, a: Lanes, b: Lanes) -> Lanes | None:
+    """A sum with a positive constant is not zero unless it wraps."""
+    a = a.args[0] if a.prim == "convert" and a.args[0].elem.bits < a.elem.bits else a
+    is_sum = not node.count and a.prim == "add" and a.elem.kind == "u" and is_const(b, 0)
+    if is_sum and a.args[1].prim == "const" and a.args[1].attr and _highest(a) < a.elem.highest:
+        return L.const(1, BOOL)
+    return None
+
+
+def _div(node: Lanes, a: Lanes, b: Lanes) -> Lanes | None:
+    if node.elem.kind == "u" and b.prim == "const" and b.attr.bit_count() == 1:
+        return a >> b.attr.bit_length() - 1
+    return a if node.elem.kind == "i" and is_const(b, 1) else None
 
 
 def _and(node: Lanes, a: Lanes, b: Lanes) -> Lanes | None:
     for x, y in ((a, b), (b, a)):
         if x is y or is_const(y, -1) or is_const(x, 0) or (x.prim == "and" and y in x.args):
             return x
-        if y.prim == "const" and not node.count and node.elem != BOOL and y.attr >> _low_zeros(x) == 0:
+        if y.prim == "const" and not node.count and node.elem != BOOL and y.attr >> low_zeros(x) == 0:
             return L.const(0, node.elem)  # which settles most checks of alignment
     if a.prim == b.prim == "prefix":
         return L.prefix(L.minimum(a.args[0], b.args[0]), node.count)
@@ -187,7 +224,9 @@ _RULES: dict[str, Callable[..., Lanes | None]] = {
     "add": _neutral(0, either_side=True),
     "sub": _sub,
     "mul": _neutral(1, either_side=True),
-    "div": _neutral(1, either_side=False),
+    "ne": _ne,
+    "div": _div,
+    "min": _min,
     "shl": _neutral(0, either_side=False),
     "shr": _neutral(0, either_side=False),
     "max": _max,

@@ -140,6 +140,9 @@ class Code:
     def store(self, value: Val, pointer: Val) -> None:
         self.do(f"store {value}, {pointer}, align 1")
 
+    def masked_store(self, value: Val, pointer: Val, mask: Val) -> None:
+        self.do(f"call void @llvm.masked.store({value}, ptr align 1 {pointer.name}, {mask})")
+
     def alloca(self, size: int) -> Val:
         name = self.fresh("%slot")
         self.allocas.append(f"{name} = alloca [{size} x i8], align 64")

@@ -8,9 +8,13 @@ from functools import cache, partial, reduce
 import numpy as np
 
 from vfruntime.lanes import BOOL, U8
-from vfruntime.native.assembly import Code, Val, constant, constants, i64, lane_type, like
+from vfruntime.native.assembly import Code, Val, constant, constants, i64, lane_type
 from vfruntime.native.plan import WIDEST_VECTOR, Heat, Node
+from vfruntime.native.shuffles import padded
 from vfruntime.native.vectors import Maker, Vectors, stored_elem
+from vfruntime.types import REGISTER_BYTES
+
+_X86_MODES = {"i8": "qi", "i16": "hi", "i32": "si", "i64": "di"}
 
 
 def _extract(vectors: Vectors, node: Node) -> None:
@@ -100,13 +104,12 @@ def compress_to(vectors: Vectors, node: Node, address: Val) -> Val:
     """Write the active lanes of a `compress`, then at most a host vector of junk. Gives the end of the lanes."""
     code, (values, active) = vectors.code, node.args
     size, target = node.elem.size, vectors.code.target
-    direct = target.has_avx512 and (size >= 4 or "avx512vbmi2" in target.features)
+    direct = target.has_avx512 and (size >= 4 or target.permutes_bytes)
     step = 64 // size if direct else min(8, (32 if size >= 4 and "avx2" in target.features else 16) // size)
 
     def write(piece: Val, bits: Val, at: Val) -> Val:
         if direct:
-            chosen = code.cast("bitcast", code.resize(bits, f"i{step}"), "i1", step)
-            code.store(code.call("llvm.x86.avx512.mask.compress", piece, piece.named("zeroinitializer"), chosen), at)
+            code.store(compressed(code, piece, bits), at)
         else:
             code.store(_compress_by_table(code, piece, size, bits), at)
         return code.at(at, code.call("llvm.ctpop", bits), piece.lane)
@@ -121,6 +124,12 @@ def compress_to(vectors: Vectors, node: Node, address: Val) -> Val:
         piece, bits = vectors.read(values, lanes, code.binary("mul", k, 8), 8), code.load(code.at(flags, k), "i8")
         code.store(write(piece, code.resize(bits, "i64"), code.load(end, "ptr")), end)
     return code.load(end, "ptr")
+
+
+def compressed(code: Code, piece: Val, bits: Val) -> Val:
+    """By the AVX-512 instruction."""
+    chosen = code.cast("bitcast", code.resize(bits, f"i{piece.count}"), "i1", piece.count)
+    return code.call("llvm.x86.avx512.mask.compress", piece, piece.named("zeroinitializer"), chosen)
 
 
 def _compress_by_table(code: Code, piece: Val, size: int, bits: Val) -> Val:
@@ -142,6 +151,11 @@ def _compress_table(lanes: int, units: int) -> bytes:
     inactive = ~np.arange(1 << lanes)[:, None] >> np.arange(lanes) & 1
     order = np.argsort(inactive, axis=1, kind="stable")
     return (order[:, :, None] * units + np.arange(units)).astype(np.uint8).tobytes()
+
+
+def permuted(code: Code, table: Val, indices: Val) -> Val:
+    """Integer lanes of one AVX-512 vector, by the low bits of as many indices of their width."""
+    return code.call(f"llvm.x86.avx512.permvar.{_X86_MODES[table.lane]}.512", table, indices)
 
 
 def _look_up_16(code: Code, table: Val, indices: Val) -> Val:
@@ -178,6 +192,9 @@ def gather_piece(code: Code, address: Val, order: Val, like_indices: Val, lane: 
 
 def _permute(vectors: Vectors, node: Node) -> None:
     code, (source, indices) = vectors.code, node.args
+    if code.target.permutes_bytes and source.size <= REGISTER_BYTES and node.size % 64 == 0 and node.elem != BOOL:
+        vectors.define(node, [_permute_in_registers(vectors, node, *span) for span in vectors.ranges(node)])
+        return
     table, order = vectors.spilled(source), vectors.spilled(indices)
     result = vectors.slot(node.size, node.until)
     by_shuffles = node.elem.size == 1 and 16 <= source.count <= 256 and node.count % code.target.vector_bytes == 0
@@ -194,13 +211,27 @@ def _permute(vectors: Vectors, node: Node) -> None:
     vectors.back(node, result)
 
 
+def _permute_in_registers(vectors: Vectors, node: Node, first: int, count: int) -> Val:
+    code, (source, indices), lane = vectors.code, node.args, f"i{node.elem.bits}"
+    index = code.binary("and", code.resize(vectors.piece(indices, first, count), lane), source.count - 1)
+    tables = [code.cast("bitcast", padded(code, piece, count), lane) for piece in vectors.all(source)]
+    found = _narrowed_down(code, [permuted(code, table, index) for table in tables], index, count)
+    return code.cast("bitcast", found, lane_type(node.elem))
+
+
+def _narrowed_down(code: Code, found: list[Val], indices: Val, span: int) -> Val:
+    """`found` has the lookups in consecutive tables of `span` entries. The higher bits of the indices choose one."""
+    bit, last = span.bit_length() - 1, int(indices.lane[1:]) - 1
+    while len(found) > 1:
+        upper = code.binary("icmp slt", code.binary("shl", indices, last - bit), 0)
+        found, bit = [code.select(upper, b, a) for a, b in zip(found[::2], found[1::2], strict=True)], bit + 1
+    return found[0]
+
+
 def _look_up_bytes(code: Code, table: Val, size: int, indices: Val) -> Val:
     low = code.binary("and", indices, 15)
     found = [_look_up_16(code, code.load(code.at(table, i64(at)), "i8", 16), low) for at in range(0, size, 16)]
-    for bit in range(4, size.bit_length() - 1):
-        upper = code.binary("icmp slt", code.binary("shl", indices, 7 - bit), like(indices, 0))
-        found = [code.select(upper, b, a) for a, b in zip(found[::2], found[1::2], strict=True)]
-    return found[0]
+    return _narrowed_down(code, found, indices, 16)
 
 
 MAKERS: dict[str, Maker] = {

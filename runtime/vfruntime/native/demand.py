@@ -88,10 +88,13 @@ class _Analysis:
             return [self.needs[join.node].nan_bits if join.node in self.needs else None for join in loop.joins]
 
         before = carried()
-        self._joins(loop.joins, (heat, heat))
-        self._use(loop.index, heat)
-        self._use(loop.trips, heat)
-        self.block(loop.body, heat)
+        inside = min(heat, loop.heat)
+        self._joins(loop.joins, (heat, inside))
+        for node in (loop.first, loop.trips):
+            self._use(node, heat)
+        if loop.index is not None:
+            self._use(loop.index, inside)
+        self.block(loop.body, inside)
         self.stale |= carried() != before
 
     def _branch(self, branch: Branch, heat: Heat) -> None:
@@ -143,7 +146,7 @@ class _Analysis:
         matters = isinstance(statement, Loop) or self._matters(statement)
         statement.joins = [Join(j.node, *self.operands[j.node]) for j in statement.joins if j.node in self.needs]
         if isinstance(statement, Loop):
-            self.prune(statement.body, heat)
+            self.prune(statement.body, min(heat, statement.heat))
         else:
             for arm, inside in zip(statement.arms, statement.heats(heat), strict=True):
                 self.prune(arm, inside)
@@ -197,8 +200,7 @@ class _Numbering:
             self._reach((source for join in statement.joins for source in join[1:]), statement.end)
             for inner in [statement.body] if isinstance(statement, Loop) else reversed(statement.arms):
                 self.block(inner)
-            head = (statement.trips, statement.index) if isinstance(statement, Loop) else (statement.condition,)
-            self._reach(head, statement.end)
+            self._reach(statement.operands, statement.end)
             statement.position = self._next()
 
     def _node(self, node: Node) -> None:

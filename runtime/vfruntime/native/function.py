@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from vfruntime.lanes import F32
-from vfruntime.native import cross_lane, frame, support
+from vfruntime.native import cross_lane, frame, streams, support
 from vfruntime.native.assembly import RARELY, Code, Val, i64
-from vfruntime.native.memory import FRAME, STOP, Access, check
+from vfruntime.native.memory import FRAME, STOP, Access, array_word, check
 from vfruntime.native.plan import EFFECTS, WRITES_MEMORY, Block, Branch, Heat, Join, Loop, Node, Plan, walk
 from vfruntime.native.strips import roll_long_chains
 from vfruntime.native.targets import Target
@@ -25,7 +25,7 @@ class _Writer:
     def __init__(self, plan: Plan, target: Target) -> None:
         self.plan = plan
         self.code = Code(target)
-        self.checked_body = ""  # the label to which a failed assumption goes
+        self.loop_exit = ""  # the label to which a failed assumption goes
         inputs = dict.fromkeys(("base", "size", "parameter", "core"), self._input)
         self.vectors = Vectors(self.code, {**cross_lane.MAKERS, **inputs})
 
@@ -56,8 +56,7 @@ class _Writer:
             vectors.define(node, [code.load(word, "float" if node.elem == F32 else f"i{node.elem.bits}")])
         else:
             buffer = code.call("llvm.umin", code.resize(vectors.scalar(node.args[0]), "i64"), i64(self.plan.arrays - 1))
-            word = code.at(self._word(frame.INPUTS + (node.prim == "size")), buffer, "[2 x i64]")
-            vectors.define(node, [code.load(word, "i64")])
+            vectors.define(node, [array_word(code, buffer, node.prim)])
 
     def _block(self, block: Block) -> None:
         pending: list[Node] = []
@@ -99,13 +98,15 @@ class _Writer:
             check(vectors, node)
         elif node.prim == "assume":
             roll_long_chains(vectors, node.args)
-            code.leave_unless(vectors.scalar(node.args[0]), self.checked_body)
+            code.leave_unless(vectors.scalar(node.args[0]), self.loop_exit)
         elif node.prim in ("read", "write"):
             register = code.at(code.cast("inttoptr", vectors.scalar(node.args[0]), "ptr"), int(node.attr), "i64")
             if node.prim == "write":
                 code.store(vectors.scalar(node.args[1]), register)
             else:
                 vectors.define(node, [code.load(register, "i64")])
+        elif node.prim == "append":
+            streams.append(vectors, node)
         else:
             if node.prim == "gather":
                 roll_long_chains(vectors, node.args)
@@ -125,11 +126,7 @@ class _Writer:
     def _branch(self, branch: Branch) -> None:
         code, outside = self.code, self.vectors.heat
         labels, after = (code.fresh("then"), code.fresh("else")), code.fresh("after")
-        if branch.heat is Heat.TAIL:
-            code.jump(labels[0])
-            self.checked_body = labels[1]
-        else:
-            code.branch(self.vectors.scalar(branch.condition), *labels, RARELY if branch.heat is Heat.RARE else "")
+        code.branch(self.vectors.scalar(branch.condition), *labels, RARELY if branch.heat is Heat.RARE else "")
         incoming = []
         for side, self.vectors.heat in enumerate(branch.heats(outside)):
             code.start(labels[side])
@@ -145,7 +142,7 @@ class _Writer:
     def _loop(self, loop: Loop) -> None:
         code, vectors = self.code, self.vectors
         trips, work = vectors.scalar(loop.trips), 1 + sum(1 for _ in walk(loop.body))
-        initial = [i64(0), *self._values([join.first for join in loop.joins])]
+        initial = [vectors.scalar(loop.first), *self._values([join.first for join in loop.joins])]
         head, body, after = code.fresh("loop"), code.fresh("body"), code.fresh("after")
         before = code.jump(head)
         code.start(head)
@@ -155,9 +152,13 @@ class _Writer:
         self._define_joined(loop.joins, carried)
         code.branch(code.binary("icmp ne", counter, trips), body, after)
         code.start(body)
+        outside, self.loop_exit = vectors.heat, after
+        vectors.heat = min(outside, loop.heat)
         with vectors.scope():
-            code.store(vectors.scalar(loop.index), self._word(frame.INDICES + loop.level))
-            self._look_for_interrupt(loop, counter, work)
+            if loop.index is not None:
+                code.store(vectors.scalar(loop.index), self._word(frame.INDICES + loop.level))
+            if not loop.is_brief:
+                self._look_for_interrupt(loop, counter, work)
             self._block(loop.body)
             following = [code.binary("add", counter, 1), *self._values([join.second for join in loop.joins])]
             latch = code.jump(head)
@@ -165,8 +166,9 @@ class _Writer:
             f"{phi.name} = phi {phi.type} [{first.name}, %{before}], [{second.name}, %{latch}]"
             for phi, first, second in zip(phis, initial, following, strict=True)
         ]
+        vectors.heat = outside
         code.start(after)
-        if loop.level:
+        if loop.level and loop.index is not None:
             self._charge(code.binary("mul", trips, work))
 
     def _look_for_interrupt(self, loop: Loop, counter: Val, work: int) -> None:

@@ -10,6 +10,7 @@ from vfruntime.lanes import BLOCK_BYTES, BOOL, I32, I64, SCALAR, U8, U64, Fault,
 from vfruntime.native.algebra import is_const
 from vfruntime.native.builder import Builder
 from vfruntime.native.plan import APPEND_SLACK, NO_SITE, Node, Reach, Site
+from vfruntime.native.targets import Target
 
 _CORE = Lanes("core", (), I64, SCALAR)
 
@@ -72,6 +73,12 @@ class Inliner:
         return self.builder.unique(prim, tuple(map(self.add, args)), BOOL, SCALAR, site)
 
     def _access(self, effect: Lanes, at: Pointer, operands: Sequence[Lanes], span: Span) -> Node:
+        if (length := _exact_length(effect, operands, self.builder.target)) is not None:
+            room = L.select(at.offset < 0, 0, L.maximum(at.array_size - at.offset, 0))
+            lane = operands[0].elem.size
+            self._release_checks()
+            self.require(_has_room(at, length) | length.eq(0), L.WRITE_OUTSIDE, span, at.plus(room & -lane))
+            return self._append(effect, (*at, *operands, _address(at), L.const(1, BOOL)), _safe(effect))
         fits = self.add(_fits(effect, at, operands))
         if effect.prim == "load":
             self.overruns.append(~fits)
@@ -106,10 +113,13 @@ class AssumingInliner(Inliner):
 
     def inline(self, program: Program, inputs: Sequence[Node], span: Span) -> list[Node]:
         given: dict[Lanes, Node] = dict(zip(program.inputs, inputs, strict=True))
+        full: dict[Lanes, int] = {}
         for step in () if program.effects else program.steps:
             if step.prim == "prefix" and step.args[0] in given and given[step.args[0]].prim != "const":
                 self.assume(given[step.args[0]] >= step.count)
-                given[step] = self.add(L.const(1, BOOL, step.count))
+                given[step], full[step.args[0]] = self.add(L.const(1, BOOL, step.count)), step.count
+            elif step.prim == "min" and step.args[0] in full and is_const(step.args[1], full[step.args[0]]):
+                given[step] = self.add(step.args[1])
         if len(given) > len(inputs):
             return [self.add(output, given) for output in program.outputs]
         return super().inline(program, inputs, span)
@@ -121,14 +131,23 @@ class AssumingInliner(Inliner):
     def _access(self, effect: Lanes, at: Pointer, operands: Sequence[Lanes], span: Span) -> Node:
         if effect.prim == "load":
             self._take_over_checks(at)
-        self.assume(_fits(effect, at, operands))
+        length = _exact_length(effect, operands, self.builder.target)
+        self.assume(_fits(effect, at, operands) if length is None else _has_room(at, length))
         true = L.const(1, BOOL)
         if effect.prim == "load" and operands:
             block = Pointer(at.buffer, at.offset & -BLOCK_BYTES)
             current = self._append(Lanes("load", (), U8, BLOCK_BYTES), (*block, _address(block), true), Reach(NO_SITE))
             self.assume(L.population(current.eq(operands[0])).eq(BLOCK_BYTES))
             operands = ()
-        return self._append(effect, (*at, *operands, _address(at), true), Reach(self._site(L.WRITE_OUTSIDE, span)))
+        if effect.prim == "append":  # all that lies before it in its block is the stream's own
+            self.assume(operands[3].eq(at.offset & -BLOCK_BYTES))
+            operands = *operands[:3], at.offset & -BLOCK_BYTES
+        return self._append(effect, (*at, *operands, _address(at), true), _safe(effect))
+
+
+def _safe(effect: Lanes) -> Reach:
+    """For an access that is known to fit."""
+    return Reach(NO_SITE, alignment=effect.attr or 1)
 
 
 def _address(at: Pointer) -> Lanes:
@@ -139,22 +158,33 @@ def _prepared(prim: str, operands: Sequence[Lanes]) -> Sequence[Lanes]:
     """An access's operands after its pointer, changed so that it reaches no further than it must."""
     if prim in ("gather", "scatter"):
         return L.select(operands[-1], operands[0], 0), *operands[1:]
+    if prim == "append":
+        return operands[0], L.minimum(operands[1], operands[0].size), *operands[2:]
     if prim == "store" and operands[1].prim == "table":
         count = operands[1].count - operands[1].attr[::-1].index(1)
         return [operand[:count] for operand in operands]
     return operands
 
 
+def _exact_length(effect: Lanes, operands: Sequence[Lanes], target: Target) -> Lanes | None:
+    """The bytes in a write of leading lanes, as I64, where the target can mask off the others at no cost."""
+    if effect.prim == "append" and target.permutes_bytes:
+        return operands[1].to(I64)
+    if effect.prim == "store" and operands[1].prim == "prefix" and target.has_avx512:
+        return L.population(operands[1]).to(I64) * operands[0].elem.size
+    return None
+
+
+def _has_room(at: Pointer, length: Lanes | int) -> Lanes:
+    return at.offset.view(U64) < L.maximum(at.array_size - (length - 1), 0).view(U64)
+
+
 def _fits(effect: Lanes, at: Pointer, operands: Sequence[Lanes]) -> Lanes:
     """Whether the array holds every byte that the quick form of an access touches."""
-
-    def holds(extent: int) -> Lanes:
-        return at.offset.view(U64) < L.maximum(at.array_size - (extent - 1), 0).view(U64)
-
     if effect.prim in ("gather", "scatter"):
         lane = effect.elem.size if effect.prim == "gather" else operands[1].elem.size
         reach = (L.largest(operands[0]).to(I64) + 1) * lane
-        return holds(1) & (reach <= L.minimum(at.array_size - at.offset, I32.highest))
+        return _has_room(at, 1) & (reach <= L.minimum(at.array_size - at.offset, I32.highest))
     if effect.prim == "load":
-        return holds(effect.size)
-    return holds(operands[0].size + (APPEND_SLACK if effect.prim == "append" else 0))
+        return _has_room(at, effect.size)
+    return _has_room(at, operands[0].size + (APPEND_SLACK if effect.prim == "append" else 0))

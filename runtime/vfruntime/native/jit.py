@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from itertools import count
 from typing import Any
@@ -43,7 +44,18 @@ def emit(text: str, target: Target, *, optimize: bool = True, assembly: bool = F
         machine = _machine(target, optimize)
         with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
             module.triple, module.data_layout = target.triple, str(machine.target_data)
-            return machine.emit_assembly(module) if assembly else machine.emit_object(module)
+            with _keeping_conditional_moves():
+                return machine.emit_assembly(module) if assembly else machine.emit_object(module)
+
+
+@contextmanager
+def _keeping_conditional_moves() -> Iterator[None]:
+    """LLVM would make branches of them, which the lengths of a squeeze defeat. The switch is the whole process's."""
+    llvm.set_option("", "-x86-cmov-converter=false")
+    try:
+        yield
+    finally:
+        llvm.set_option("", "-x86-cmov-converter=true")
 
 
 @cache

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from vfruntime.lanes import F16, F32, Lanes
-from vfruntime.native.assembly import Code, Val, lane_type, like
+from vfruntime.lanes import F16, F32, I32, Lanes
+from vfruntime.native.assembly import Code, Val, constant, lane_type, like
 
 # For floats, signed integers and unsigned integers.
 _OPCODES = {
@@ -33,6 +33,8 @@ def apply(code: Code, node: Lanes, *operands: Val) -> Val:
 def _div(code: Code, node: Lanes, a: Val, b: Val) -> Val:
     if node.elem.kind == "f":
         return code.binary("fdiv", a, b)
+    if node.args[1].prim == "const" and node.elem.decode(node.args[1].attr) > 0:
+        return code.binary("udiv" if node.elem.kind == "u" else "sdiv", a, b)
     zero = code.binary("icmp eq", b, 0)
     if node.elem.kind == "u":
         return code.select(zero, like(a, -1), code.binary("udiv", a, code.select(zero, like(b, 1), b)))
@@ -89,16 +91,27 @@ def _abs(code: Code, node: Lanes, x: Val) -> Val:
     return code.call("llvm.abs", x, Val("false", "i1")) if node.elem.kind == "i" else x
 
 
+def _fills_avx512(code: Code, x: Val) -> bool:
+    return code.target.has_avx512 and (x.lane, x.count) == ("float", 16)
+
+
 def _flush(code: Code, node: Lanes, x: Val) -> Val:
     if not x.count:  # as a vector, since a trip through the integer registers would take longer
         return code.let(f"extractelement {_flush(code, node, code.splat(x, 4))}, i64 0", x.lane)
     bits = code.cast("bitcast", x, "i32")
+    if _fills_avx512(code, x):
+        subnormal = code.call("llvm.x86.avx512.fpclass.ps.512", x, Val("32", "i32"), returns=Val("", "i1", x.count))
+        return code.cast("bitcast", code.select(subnormal, code.binary("and", bits, -(1 << 31)), bits), "float")
     magnitude = code.binary("and", bits, 0x7FFFFFFF)
     lost = code.select(code.binary("icmp slt", magnitude, 0x800000), magnitude, like(bits, 0))
     return code.cast("bitcast", code.binary("xor", bits, lost), "float")
 
 
 def _canonical(code: Code, node: Lanes, x: Val) -> Val:
+    if _fills_avx512(code, x):  # each digit answers a class of input: 0 takes the first operand, and 1 the second
+        nan, answers = constant(I32.highest, F32, x.count), constant(0x11111100, I32, x.count)
+        options = Val("0", "i32"), Val("-1", "i16"), Val("8", "i32")
+        return code.call("llvm.x86.avx512.mask.fixupimm.ps.512", nan, x, answers, *options)
     is_nan = code.binary("icmp sgt", _abs(code, node, x), 0x7C00) if node.elem == F16 else code.binary("fcmp uno", x, x)
     # As integers, because LLVM takes one NaN to be as good as another.
     bits = code.cast("bitcast", x, f"i{node.elem.bits}")

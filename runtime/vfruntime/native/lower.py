@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import chain
 from typing import NamedTuple
 
 from vfruntime import lanes as L
@@ -16,8 +17,9 @@ from vfruntime.machine import ON_ENTRY, ON_RETURN, pointer_targets
 from vfruntime.native import steady
 from vfruntime.native.algebra import is_const
 from vfruntime.native.builder import Builder
+from vfruntime.native.induction import Induction
 from vfruntime.native.inliners import AssumingInliner, Inliner
-from vfruntime.native.plan import Block, Branch, Heat, Join, Loop, Node, Plan, Site
+from vfruntime.native.plan import Branch, Heat, Join, Loop, Node, Plan, Site
 from vfruntime.native.targets import Target
 from vfruntime.types import Kind
 
@@ -139,60 +141,90 @@ class _Lowering:
 
     def _packed(self, values: Sequence[Value]) -> list[Node]:
         """All that crosses a join for these values: their parts, and the taint of each that has lanes."""
-        packed: list[Node] = []
-        for value in values:
-            packed += self.parts[value]
-            if self.parts[value][0].count:
-                packed += self._kept(self._taint(value))
-        return packed
+        return [node for value in values for node in (*self.parts[value], *self._packed_taint(value))]
+
+    def _packed_taint(self, value: Value) -> Sequence[Node]:
+        return self._kept(self._taint(value)) if self.parts[value][0].count else ()
 
     def _unpack(self, values: Sequence[Value], packed: Sequence[Node]) -> None:
         remaining = iter(packed)
         for value in values:
-            parts = self.parts[value] = [next(remaining) for _ in value.type.parts]
-            if len(self.targets.get(value, ())) == 1:
-                parts[0] = self.add(L.const(min(self.targets[value]), U32))
-            if parts[0].count:
+            self._define(value, [next(remaining) for _ in value.type.parts])
+            if self.parts[value][0].count:
                 taint = self._reopened(next(remaining), next(remaining))
                 if not is_const(taint.gate, 0):
                     self.taints[value] = taint
+
+    def _define(self, value: Value, parts: Sequence[Node]) -> None:
+        """A pointer that can be in only one array is known to be in it."""
+        targets = self.targets.get(value, ())
+        self.parts[value] = [self.add(L.const(min(targets), U32)), *parts[1:]] if len(targets) == 1 else parts
 
     def _loop(self, loop: For) -> None:
         start, stop, step = (self.add(self.parts[bound][0].to(I64)) for bound in loop.bounds)
         self._inliner().require(step.ne(0), ZERO_STEP, loop.span)
         low, high = L.select(step > 0, start, stop), L.select(step > 0, stop, start)
         trips = self.add(L.select(low < high, (high - low - 1).view(U64) / abs(step).view(U64) + 1, 0))
-        initial = self._packed(loop.initial)
+        steadily = self._steady_loop(loop, start, step, trips) if steady.suits(loop.body, self.graph.settings) else None
+        first, initial = steadily or (self.add(L.const(0, I64)), self._packed(loop.initial))
         with self.builder.block(hoisting=True) as body:
             self.loops += 1
-            counter = self._joined(start)
-            index = self.add((start + counter * step).to(loop.index.type.element.elem))
-            reported = self.add(start + counter * step)
+            counter, index = self._count(loop, start, step)
             carried = [self._joined(node) for node in initial]
-            self.parts[loop.index] = [index]
             self._unpack(loop.carried, carried)
-            suits = steady.suits(loop.body, self.graph.settings)
-            following = self._two_bodies(loop.body) if suits else self._region(loop.body)
-            joins = [Join(*three) for three in zip(carried, initial, following, strict=True)]
+            joins = [Join(*three) for three in zip(carried, initial, self._region(loop.body), strict=True)]
             self.loops -= 1
-        self.builder.append(Loop(trips, counter, reported, self.loops, body, joins))
-        for node in carried:
-            node.depth -= 1  # the last values are the loop's results
-        self._unpack(loop.results, [j.first if j.second in (j.first, j.node) else j.node for j in joins])
+        is_innermost = not any(isinstance(node, For) for node in loop.body.walk())
+        is_brief = is_innermost and all(bound.type.element.size <= 2 for bound in loop.bounds)
+        heat = Heat.TAIL if steadily else Heat.HOT
+        self._unpack(
+            loop.results, self._close(Loop(counter, first, trips, index, self.loops, body, joins, heat, is_brief))
+        )
 
-    def _two_bodies(self, body: Region) -> list[Node]:
-        with self.builder.block(hoisting=True) as assuming:
-            inliner = AssumingInliner(self.builder, self.sites, self.loops)
-            for op in body.ops():
-                for value in op.operands:
-                    if value in self.taints:
-                        inliner.assume(~self.taints[value].gate)
+    def _count(self, loop: For, start: Node, step: Node) -> tuple[Node, Node]:
+        """A new counter, and the value of the range that it gives."""
+        counter = self._joined(start)
+        index = self.add(start + counter * step)
+        self.parts[loop.index] = [self.add(index.to(loop.index.type.element.elem))]
+        return counter, index
+
+    def _close(self, loop: Loop) -> list[Node]:
+        """Gives the last values of what it carries."""
+        self.builder.append(loop)
+        for node in (loop.counter, *(join.node for join in loop.joins)):
+            node.depth -= 1
+        return [join.first if join.second in (join.first, join.node) else join.node for join in loop.joins]
+
+    def _steady_loop(self, loop: For, start: Node, step: Node, trips: Node) -> tuple[Node, list[Node]] | None:
+        """Gives the iterations that it has run, and the carried values after them, packed."""
+        zero = self.add(L.const(0, I64))
+        with self.builder.block(hoisting=True) as body:
+            inliner = AssumingInliner(self.builder, self.sites, self.loops + 1)
+            counter, _ = self._count(loop, start, step)
+            carried = [[self._joined(part) for part in self.parts[value]] for value in loop.initial]
+            for value, parts in zip(loop.carried, carried, strict=True):
+                self._define(value, parts)
+            for value in [*loop.initial, *(x for op in loop.body.ops() for x in op.operands), *loop.body.yields]:
+                if value in self.taints:
+                    inliner.assume(~self.taints[value].gate)
+            for op in loop.body.ops():
                 self._op(inliner, op)
-            first = self._packed(body.yields)
-        steady.put_writes_last(assuming)
-        with self.builder.block(hoisting=True) as checked:
-            second = self._region(body)
-        return self._merged(self.add(L.const(1, BOOL)), (assuming, checked), first, second, Heat.TAIL)
+        ends = ([part for value in values for part in self.parts[value]] for values in (loop.initial, loop.body.yields))
+        joins = [Join(*three) for three in zip(chain(*carried), *ends, strict=True)]
+        induction = Induction(self.builder, counter, joins)
+        arranged = steady.arranged(body, induction)
+        if arranged is None:
+            return None
+        trips = self.add(induction.iterations(trips))
+        last = iter(
+            self._close(
+                Loop(counter, zero, trips, None, self.loops, arranged, joins, Heat.HOT, induction.walks_an_array)
+            )
+        )
+        packed: list[Node] = []
+        for value in loop.initial:  # if one is tainted then no iteration has run
+            packed += [*(next(last) for _ in value.type.parts), *self._packed_taint(value)]
+        return counter, packed
 
     def _branch(self, branch: If) -> None:
         condition = self.add(self.parts[branch.condition][0].ne(0))
@@ -200,11 +232,6 @@ class _Lowering:
             first = self._region(branch.regions[0])
         with self.builder.block(hoisting=False) as otherwise:
             second = self._region(branch.regions[1])
-        self._unpack(branch.results, self._merged(condition, (then, otherwise), first, second, Heat.HOT))
-
-    def _merged(
-        self, condition: Node, arms: tuple[Block, Block], firsts: list[Node], seconds: list[Node], heat: Heat
-    ) -> list[Node]:
-        joins = [Join(self._joined(first), first, second) for first, second in zip(firsts, seconds, strict=True)]
-        self.builder.append(Branch(condition, arms, joins, heat))
-        return [join.first if join.first is join.second else join.node for join in joins]
+        joins = [Join(self._joined(a), a, b) for a, b in zip(first, second, strict=True)]
+        self.builder.append(Branch(condition, (then, otherwise), joins, Heat.HOT))
+        self._unpack(branch.results, [join.first if join.first is join.second else join.node for join in joins])

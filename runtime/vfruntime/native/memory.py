@@ -6,15 +6,13 @@ routine moves the bytes that exist. So the code between is the same for a tail, 
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import numpy as np
 
 from vfruntime.lanes import BLOCK_BYTES, BOOL, U8
-from vfruntime.native.algebra import is_const
-from vfruntime.native.assembly import USUALLY, Val, constant, constants, i64, lane_type, like
-from vfruntime.native.cross_lane import compress_to, gather_piece, population_of
-from vfruntime.native.plan import APPEND_SLACK, Node
+from vfruntime.native import frame
+from vfruntime.native.assembly import USUALLY, Code, Val, constant, i64, lane_type, like
+from vfruntime.native.cross_lane import gather_piece
+from vfruntime.native.plan import Node
 from vfruntime.native.vectors import Vectors, stored_elem
 
 FRAME = Val("%frame", "ptr")
@@ -35,8 +33,18 @@ def check(vectors: Vectors, node: Node) -> None:
     code.start(after)
 
 
+def array_word(code: Code, buffer: Val, prim: str) -> Val:
+    """An array's "base" or "size"."""
+    return code.load(code.at(code.at(FRAME, frame.INPUTS + (prim == "size"), "i64"), buffer, "[2 x i64]"), "i64")
+
+
+def low_bits(code: Code, count: Val) -> Val:
+    """An i64 with up to 64 low bits set, on x86."""
+    return code.call("llvm.x86.bmi.bzhi.64", i64(-1), count)
+
+
 class Access:
-    """One load, store, gather, scatter or append."""
+    """One load, store, gather or scatter."""
 
     def __init__(self, vectors: Vectors, node: Node) -> None:
         self.vectors, self.code, self.node = vectors, vectors.code, node
@@ -59,10 +67,30 @@ class Access:
             direct = code.binary("and", direct, code.call("llvm.vector.reduce.and", same, returns=_TRUE))
         inside = code.label
         with code.unless(direct), vectors.scope():
-            stale = Val("null", "ptr") if held is None else vectors.spilled(held)
-            self._call("vf_load_edge", i64(node.attr.past_end), copy, i64(node.size), stale)
+            if held is None and code.target.has_avx512 and node.size % 64 == 0:
+                size = array_word(code, self.buffer, "size")
+                with code.either(code.binary("icmp ult", self.offset, size)) as otherwise:
+                    self._copy_what_exists(copy, code.binary("sub", size, self.offset))
+                    otherwise()
+                    self._load_edge(copy, held)
+            else:
+                self._load_edge(copy, held)
             outside = code.label
         vectors.back(node, self.address if direct.is_true else code.phi((self.address, inside), (copy, outside)))
+
+    def _load_edge(self, copy: Val, held: Node | None) -> None:
+        stale = Val("null", "ptr") if held is None else self.vectors.spilled(held)
+        self._call("vf_load_edge", i64(self.node.attr.past_end), copy, i64(self.node.size), stale)
+
+    def _copy_what_exists(self, copy: Val, room: Val) -> None:
+        """For a load that starts inside its array, as that of a short row's weights does in every row."""
+        code, outside = self.code, constant(0xFF, U8, 64)
+        with code.repeat(self.node.size, 64) as first:
+            left = code.call("llvm.umin", code.call("llvm.usub.sat", room, first), i64(64))
+            inside = code.cast("bitcast", low_bits(code, left), "i1", 64)
+            source = f"ptr align 1 {code.at(self.address, first).name}"
+            piece = code.let(f"call {outside.type} @llvm.masked.load({source}, {inside}, {outside})", "i8", 64)
+            code.store(piece, code.at(copy, first))
 
     def _lead(self) -> Val:
         """The bytes between the access and the 32-byte boundary before it."""
@@ -72,10 +100,11 @@ class Access:
         vectors, code, (values, active) = self.vectors, self.code, self.node.args[2:4]
         if active.prim == "const" and not active.attr:
             return
-        pieces, whole = vectors.all(values), active.prim in ("const", "prefix")
+        pieces = vectors.all(values)
+        whole = active.prim == "const" or (active.prim == "prefix" and not code.target.has_avx512)
         length = Val(str(values.count), "i32")
         direct = self.fits
-        if active.prim == "prefix":
+        if whole and active.prim == "prefix":
             length = vectors.scalar(active.args[0])
             direct = code.binary("and", direct, code.binary("icmp uge", length, values.count))
         copy = vectors.slot(values.size)
@@ -101,7 +130,7 @@ class Access:
         for (first, count), piece, mask in zip(spans, pieces, masks, strict=True):
             place = code.at(address, first, piece.lane)
             if code.target.has_avx512:
-                code.do(f"call void @llvm.masked.store({piece}, ptr align 1 {place.name}, {mask})")
+                code.masked_store(piece, place, mask)
             else:
                 code.store(code.select(mask, piece, code.load(place, piece.lane, count)), place)
 
@@ -146,76 +175,3 @@ class Access:
                         code.store(value, code.select(active, place, nowhere))
             otherwise()
             self._move_lanes(addresses[1], values, addresses[0], operands[2], writes=True)
-
-    def append(self) -> None:
-        """Writes the held bytes and all the data, then takes back the last, incomplete block and what ran over."""
-        vectors, code, node = self.vectors, self.code, self.node
-        data, length, held, begin = node.args[2:6]
-        size = code.call("llvm.umin", code.resize(vectors.scalar(length), "i64"), i64(data.size))
-        in_place, write_data = self._data_writer(data, length, size)
-        direct, lead = code.binary("and", self.fits, in_place), self._lead()
-        before = code.call("llvm.umin", code.binary("sub", self.offset, vectors.scalar(begin)), lead)
-        copy = vectors.slot(BLOCK_BYTES + data.size + APPEND_SLACK)
-        block = code.select(direct, code.at(self.address, code.binary("sub", i64(0), lead)), copy)
-        complete = code.binary("and", code.binary("add", lead, size), -BLOCK_BYTES)
-        last, start = code.at(block, complete), code.at(block, lead)
-        untouched = code.load(last, "i8", BLOCK_BYTES + code.target.vector_bytes)
-        self._write_held(vectors.piece(held, 0, BLOCK_BYTES), block, code.binary("sub", lead, before))
-        write_data(start, direct)
-        vectors.define(node, [code.load(code.at(last, first), "i8", count) for first, count in vectors.ranges(node)])
-        code.store(untouched, last)
-        with code.unless(direct):
-            self._call("vf_store_edge", start, size, i64(1), before, code.binary("sub", complete, lead))
-
-    def _data_writer(self, data: Node, length: Node, size: Val) -> tuple[Val, Callable[[Val, Val], None]]:
-        """What writes an append's `size` bytes, and whether it then runs over by less than a host vector."""
-        vectors, code, source = self.vectors, self.code, data
-        while source.prim == "view" and source.uses == 1:
-            source = source.args[0]
-        if source.prim == "compress" and source.uses == 1 and not vectors.is_made(source):
-            return self._squeeze_writer(source, length, size)
-        pieces = list(zip(vectors.ranges(data), vectors.all(data), strict=True))
-
-        def write(start: Val, direct: Val) -> None:
-            done = code.fresh("written")
-            for (first, _), piece in pieces:
-                if first and (length.prim != "const" or first >= length.attr):
-                    more = code.fresh("more")
-                    code.branch(code.binary("icmp ugt", size, first), more, done)
-                    code.start(more)
-                code.store(piece, code.at(start, first))
-            code.jump(done)
-            code.start(done)
-
-        return _TRUE, write
-
-    def _squeeze_writer(self, squeeze: Node, length: Node, size: Val) -> tuple[Val, Callable[[Val, Val], None]]:
-        """The lanes go straight to their place, and never form a register."""
-        vectors, code = self.vectors, self.code
-        vectors.all(squeeze.args[0])
-        vectors.pin(squeeze.args[0])
-        written = code.binary("mul", population_of(vectors, squeeze.args[1]), squeeze.elem.size)
-
-        def write(start: Val, direct: Val) -> None:
-            end = compress_to(vectors, squeeze, start)
-            with code.unless(direct):
-                rest = code.binary("sub", i64(squeeze.size), written)
-                code.do(f"call void @llvm.memset({end}, i8 0, {rest}, i1 false)")
-
-        return _TRUE if _is_byte_count(length, squeeze) else code.binary("icmp eq", size, written), write
-
-    def _write_held(self, held: Val, block: Val, first: Val) -> None:
-        code = self.code
-        firsts = code.splat(code.resize(first, "i8"), BLOCK_BYTES)
-        foreign = code.binary("icmp sgt", firsts, constants(range(BLOCK_BYTES), U8))
-        code.store(code.select(foreign, code.load(block, "i8", BLOCK_BYTES), held), block)
-
-
-def _is_byte_count(length: Node, squeeze: Node) -> bool:
-    """Whether `length` is the bytes in the active lanes of a `compress`."""
-    lanes = length.args[0] if length.prim == "mul" and is_const(length.args[1], squeeze.elem.size) else length
-    return (
-        lanes.prim == "population"
-        and lanes.args[0] is squeeze.args[1]
-        and (lanes is length) == (squeeze.elem.size == 1)
-    )

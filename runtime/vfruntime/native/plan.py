@@ -9,12 +9,13 @@ Beyond those of `vfruntime.lanes`, a plan has these primitives:
     parameter  a scalar argument, by position
     joined     the value of a `Join`, or a loop's counter
     unneeded   any bits
-    assume     ends a steady body, before it has had any effect, unless its operand holds
+    assume     ends a steady loop, before this iteration has had any effect, unless its operand holds
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple, TypeAlias
 
@@ -60,6 +61,7 @@ class Reach(NamedTuple):
 
     site: int  # of the fault if it reaches outside; for a load, if it starts before its array
     past_end: int = NO_SITE  # of the warning if a load starts past the end
+    alignment: int = 1  # in bytes, of an append
 
 
 class Join(NamedTuple):
@@ -70,44 +72,52 @@ class Join(NamedTuple):
     second: Node
 
 
-class Loop:
-    """`counter` runs from 0 to `trips`. `index` is the value of the kernel's `range`."""
-
-    __slots__ = ("trips", "counter", "index", "level", "body", "joins", "position", "end")
-
-    def __init__(self, trips: Node, counter: Node, index: Node, level: int, body: Block, joins: list[Join]) -> None:
-        self.trips, self.counter, self.index, self.level, self.body, self.joins = (
-            trips,
-            counter,
-            index,
-            level,
-            body,
-            joins,
-        )
-        self.position = self.end = 0
-
-
 class Heat(IntEnum):
     """How often code runs."""
 
     RARE = 0  # at a fault, or at the end of an array
-    TAIL = 1  # when a steady body cannot take an iteration
+    TAIL = 1  # in the iterations that a steady loop has left
     HOT = 2
 
 
+@dataclass(slots=True, eq=False)
+class Loop:
+    """`counter` runs from `first` to `trips`. A steady loop has no `index`, and ends early if an `assume` fails."""
+
+    counter: Node
+    first: Node
+    trips: Node
+    index: Node | None  # the value of the kernel's `range`, for a fault's message
+    level: int
+    body: Block
+    joins: list[Join]
+    heat: Heat
+    is_brief: bool  # it need not look for Ctrl-C
+    position: int = 0
+    end: int = 0
+
+    @property
+    def operands(self) -> tuple[Node, ...]:
+        return (self.first, self.trips) if self.index is None else (self.first, self.trips, self.index)
+
+
+@dataclass(slots=True, eq=False)
 class Branch:
-    """A RARE branch has only its first arm. In a TAIL branch, a failed `assume` leaves the first for the second."""
+    """`heat` is that of the first arm."""
 
-    __slots__ = ("condition", "arms", "joins", "heat", "position", "end")
+    condition: Node
+    arms: tuple[Block, Block]
+    joins: list[Join]
+    heat: Heat
+    position: int = 0
+    end: int = 0
 
-    def __init__(self, condition: Node, arms: tuple[Block, Block], joins: list[Join], heat: Heat) -> None:
-        self.condition, self.arms, self.joins, self.heat = condition, arms, joins, heat
-        self.position = self.end = 0
+    @property
+    def operands(self) -> tuple[Node, ...]:
+        return (self.condition,)
 
     def heats(self, outside: Heat) -> tuple[Heat, Heat]:
-        """Of each arm."""
-        lower = min(self.heat, outside)
-        return (lower, outside) if self.heat is Heat.RARE else (outside, lower)
+        return min(self.heat, outside), outside
 
 
 Statement: TypeAlias = Node | Loop | Branch

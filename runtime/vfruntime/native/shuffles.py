@@ -16,14 +16,14 @@ _BITS = {"i1": 1, "i8": 8, "i16": 16, "i32": 32, "float": 32, "i64": 64, "double
 
 def concatenated(code: Code, values: Sequence[Val]) -> Val:
     """Every value but the last must have the same length. The result may have spare lanes after theirs."""
-    values = [_padded(code, value, values[0].count) for value in values]
+    values = [padded(code, value, values[0].count) for value in values]
     while len(values) > 1:
         pairs = zip(values[::2], [*values[1::2], None], strict=False)
         values = [code.shuffle(a, b, range(2 * a.count)) for a, b in pairs]
     return values[0]
 
 
-def _padded(code: Code, value: Val, count: int) -> Val:
+def padded(code: Code, value: Val, count: int) -> Val:
     spare = ["poison"] * (count - value.count)
     return code.shuffle(value, None, [*range(value.count), *spare]) if spare else value
 
@@ -43,7 +43,7 @@ def picked(code: Code, values: Sequence[Val], places: Sequence[tuple[int, int]])
     if values[0].lane == "i1":
         lane = lane_type(filling(code, max(width, count)))
         return code.binary("icmp slt", picked(code, [code.cast("sext", x, lane) for x in values], places), 0)
-    values = [_padded(code, value, width) for value in values]
+    values = [padded(code, value, width) for value in values]
     indices = [number * width + lane for number, lane in places]
     first, bits, lane = indices[0], _BITS[values[0].lane], values[0].lane
     if indices == list(range(first, first + count)):

@@ -1,38 +1,41 @@
-"""When a loop gets a second body for its ordinary iterations, which has no masks for a tail and no rare paths.
+"""When a loop gets a second copy for its ordinary iterations, which has no masks for a tail and no rare paths.
 
-That body only tests its assumptions, all before it writes anything, and leaves the iteration to the checked body if
-one fails. So it changes no result and no error.
+That copy runs first. Most of what it assumes is settled before it starts, and the rest is tested in each iteration
+before anything is written. The checked loop goes on from wherever it stops, so it changes no result and no error.
 """
 
 from __future__ import annotations
 
 from vfruntime.enums import Settings
 from vfruntime.ir.graph import Op, Region
-from vfruntime.isa.spec import Effect
+from vfruntime.native.induction import Induction
 from vfruntime.native.plan import WRITES_MEMORY, Block, Node
 
 _MOST_PRIMITIVES = 32  # in a longer body the checks cost little, and compiling it twice costs much
-_READS = Effect.LOAD | Effect.SCALAR_LOAD
-_WRITES = Effect.STORE | Effect.SCALAR_STORE
-
-
-def suits(body: Region, settings: Settings) -> bool:
-    """Whether it is short, straight, and reads nothing from memory after it first writes."""
-    primitives, has_written = 0, False
-    for op in body.nodes:
-        if not isinstance(op, Op) or (has_written and op.variant.effects & _READS):
-            return False
-        has_written |= bool(op.variant.effects & _WRITES)
-        primitives += sum(bool(step.count) and step.prim not in _FREE for step in op.variant.program(settings).steps)
-    return 0 < primitives <= _MOST_PRIMITIVES
-
-
 _FREE = frozenset({"const", "table", "splat", "shuffle", "view"})
 
 
-def put_writes_last(block: Block) -> None:
+def suits(body: Region, settings: Settings) -> bool:
+    """Whether it is short and straight."""
+    if not all(isinstance(op, Op) for op in body.nodes):
+        return False
+    steps = (step for op in body.ops() for step in op.variant.program(settings).steps)
+    return 0 < sum(bool(step.count) and step.prim not in _FREE for step in steps) <= _MOST_PRIMITIVES
+
+
+def arranged(block: Block, induction: Induction) -> Block | None:
+    """The body without the assumptions that can be settled, and with its writes after the others, if they can go."""
+    nodes = [node for node in block if isinstance(node, Node)]
+    last_writes = {node.attr: node for node in nodes if node.prim == "write"}  # no fault can show the others
+    body = [node for node in nodes if node.prim != "write" or node is last_writes[node.attr]]
+    body = [node for node in body if node.prim != "assume" or not induction.settle(node.args[0])]
+    tested = max((k + 1 for k, node in enumerate(body) if node.prim == "assume"), default=0)
     late: dict[Node, None] = {}
-    for node in block:
-        if isinstance(node, Node) and (node.prim in {*WRITES_MEMORY, "write"} or any(x in late for x in node.args)):
+    has_stored = False
+    for node in body[:tested]:
+        has_stored |= node.prim in WRITES_MEMORY
+        if node.prim in {*WRITES_MEMORY, "write"} or any(x in late for x in node.args):
             late[node] = None
-    block[:] = [*(statement for statement in block if statement not in late), *late]
+        if (has_stored and node.prim in ("load", "gather")) or (node.prim == "assume" and node in late):
+            return None
+    return [*(node for node in body[:tested] if node not in late), *late, *body[tested:]]

@@ -26,6 +26,11 @@ class Target(NamedTuple):
         return self.features >= _AVX512
 
     @property
+    def permutes_bytes(self) -> bool:
+        """Across a whole 64-byte vector."""
+        return self.has_avx512 and self.features >= {"avx512vbmi", "avx512vbmi2"}
+
+    @property
     def converts_half(self) -> bool:
         return self.has_neon or "f16c" in self.features
 

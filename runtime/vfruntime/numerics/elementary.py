@@ -1,10 +1,10 @@
-"""exp and ln on F32 lanes, within 1 ULP. They use no fused multiply-add, so every engine gets the same bits fast."""
+"""exp and ln on F32 lanes, within 1 ULP."""
 
 from __future__ import annotations
 
 import math
 
-from vfruntime.lanes import F32, I32, Lanes, const_bits, select
+from vfruntime.lanes import F32, I32, Lanes, const_bits, fma, select
 
 ROUNDER = 1.5 * 2**23  # adding it rounds to a whole number, which lands in the sum's low bits
 
@@ -22,13 +22,13 @@ _LN_SERIES = (0.66666776, 0.39977524, 0.29872224)
 
 def exp(x: Lanes, smallest: float = _SMALLEST_NORMAL) -> Lanes:
     """A result below `smallest` is 0. The bits of a NaN are unspecified."""
-    shifted = x * math.log2(math.e) + ROUNDER
+    shifted = fma(x, math.log2(math.e), ROUNDER)
     exponent = shifted - ROUNDER
-    r = x - exponent * _LN2_HIGH - exponent * _LN2_LOW
+    r = fma(exponent, -_LN2_LOW, fma(exponent, -_LN2_HIGH, x))
     square = r * r
     # The terms are taken in pairs, which shortens the chain of dependent steps.
     c0, c1, c2, c3, c4 = _EXP_SERIES
-    significand = ((square * c4 + (r * c3 + c2)) * square + (r * c1 + c0)) * square + r + 1
+    significand = fma(fma(fma(square, c4, fma(r, c3, c2)), square, fma(r, c1, c0)), square, r) + 1
     scaled = (significand.view(I32) + (shifted.view(I32) << 23)).view(F32)
     return select(x <= _EXP_HIGHEST, select(x <= math.log(smallest), 0, scaled), x + math.inf)
 
