@@ -191,7 +191,7 @@ class Lanes:
 # Each result lane of these depends on the same lane of each operand, and on nothing else.
 LANEWISE = frozenset(
     {"add", "sub", "mul", "div", "sqrt", "fma", "min", "max", "neg", "abs", "round", "flush", "canonical"}
-    | {"and", "or", "xor", "shl", "shr", "eq", "ne", "lt", "le", "select", "convert"}
+    | {"and", "or", "xor", "shl", "shr", "eq", "ne", "lt", "le", "select", "convert", "nearest_integer", "odd"}
 )
 
 
@@ -257,13 +257,23 @@ def sqrt(x: Lanes) -> Lanes:
 
 
 def fma(a: Operand, b: Operand, c: Operand) -> Lanes:
-    """a * b + c on F32, rounded once. Slow in the interpreter: use it only where fusing is the meaning."""
+    """a * b + c on F32, rounded once. It is slow in the interpreter."""
     return _lanewise("fma", a, b, c)
 
 
 def integral(x: Lanes, mode: Literal["rint", "floor", "ceil", "trunc"]) -> Lanes:
     """Round a float to a whole number of the same type, keeping the sign of zero."""
     return _lanewise("round", x, attr=mode)
+
+
+def nearest_integer(x: Lanes, within: Elem) -> Lanes:
+    """F32 lanes rounded to even and clamped to the range of an integer type, as I32. A NaN gives 0."""
+    return _lanewise("nearest_integer", x, result=I32, attr=within)
+
+
+def rounded_to_odd(rounded: Lanes, exact: Lanes) -> Lanes:
+    """Gives `rounded`, and declares that these F16 lanes are the F32 lanes `exact`, rounded to odd."""
+    return Lanes("odd", (rounded, exact), F16, rounded.count)
 
 
 def flush(x: Lanes) -> Lanes:

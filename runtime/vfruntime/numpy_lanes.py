@@ -33,6 +33,8 @@ _EXPRESSIONS = {
     "neg": "-{0}",
     "abs": "abs({0})",
     "round": "np.{node.attr}({0})",
+    "nearest_integer": "math.nearest_integer({0}, {attr})",
+    "odd": "{0}",
     "flush": "math.flush({0})",
     "canonical": "math.canonical({0}, {nan})",
     "and": "{0} & {1}",

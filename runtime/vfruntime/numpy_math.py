@@ -66,6 +66,11 @@ def fma(a: Any, b: Any, c: Any) -> Any:
     return (truncated | inexact).view(np.float64).astype(np.float32)
 
 
+def nearest_integer(x: Any, within: Elem) -> Any:
+    whole = np.rint(np.where(x == x, x, 0), dtype=np.float64)
+    return np.maximum(np.minimum(whole, within.highest), within.lowest).astype(np.int32)
+
+
 def flush(x: Any) -> Any:
     tiny = abs(x) < _SMALLEST_NORMAL
     return np.where(tiny, x * 0, x)[()] if _any(tiny) else x

@@ -9,7 +9,7 @@ from math import prod
 import numpy as np
 
 from vfruntime import lanes as L
-from vfruntime.lanes import BOOL, LANEWISE, SCALAR, U32, Elem, Lanes, Program
+from vfruntime.lanes import BOOL, F16, LANEWISE, SCALAR, U32, Elem, Lanes, Program
 from vfruntime.native.plan import UNIFORM
 from vfruntime.numpy_lanes import evaluate
 
@@ -103,7 +103,7 @@ def _ne(node: Lanes, a: Lanes, b: Lanes) -> Lanes | None:
 
 def _div(node: Lanes, a: Lanes, b: Lanes) -> Lanes | None:
     if node.elem.kind == "u" and b.prim == "const" and b.attr.bit_count() == 1:
-        return a >> b.attr.bit_length() - 1
+        return a >> int(b.attr).bit_length() - 1
     return a if node.elem.kind == "i" and is_const(b, 1) else None
 
 
@@ -194,6 +194,20 @@ def _flush(node: Lanes, x: Lanes) -> Lanes | None:
     return _idempotent(node, x)
 
 
+def _canonical(node: Lanes, x: Lanes) -> Lanes | None:
+    source = x
+    while source.prim == "convert":
+        source = source.args[0]
+    return x if source.elem.kind != "f" else _idempotent(node, x)
+
+
+def _nearest_integer(node: Lanes, x: Lanes) -> Lanes | None:
+    """Rounding to odd changes no later rounding to at least two bits fewer."""
+    while x.prim == "canonical" or (x.prim == "convert" and x.args[0].elem == F16):
+        x = x.args[0]
+    return L.nearest_integer(x.args[1], node.attr) if x.prim == "odd" and node.attr.bits <= 8 else None
+
+
 def _splat(node: Lanes, x: Lanes) -> Lanes | None:
     return L.const_bits(x.attr, x.elem, node.count) if x.prim == "const" else None
 
@@ -235,5 +249,6 @@ _RULES: dict[str, Callable[..., Lanes | None]] = {
     "view": _view,
     "abs": _idempotent,
     "flush": _flush,
-    "canonical": _idempotent,
+    "canonical": _canonical,
+    "nearest_integer": _nearest_integer,
 }

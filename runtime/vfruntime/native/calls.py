@@ -82,6 +82,11 @@ class CallTable:
         plain = float32 and type(example) in (float, np.float32, np.float64)  # a subclass may have its own __float__
         self._row(Check.FLOAT32 if plain else Check.REMEMBERED, place, type(example), word, self._address(memo))
 
+    def only(self, place: Place, value: object, word: int) -> None:
+        """This very object, which is hashable."""
+        refusals: dict[object, None] = {}
+        self._row(Check.REMEMBERED, place, type(value), word, self._address([(value, 0), refusals.get]))
+
     def struct(self, position: int, example: tuple[Any, ...]) -> None:
         self._row(Check.TUPLE, (position, WHOLE), type(example), 0, len(example))
 

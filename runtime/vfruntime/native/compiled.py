@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
+from enum import Enum
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -105,8 +106,7 @@ class Compiled:
                 if not _scalar_row(table, place, field, word, value.type.element):
                     return None
         for name, position in positions.items():
-            same = partial(_zero_if_same, call.constant_key, call.constant_key(given[name]))
-            table.converted((position, WHOLE), given[name], self._words, same)
+            _constant_row(table, (position, WHOLE), given[name], self._words, call.constant_key)
         for guards, is_item in ((call.items, True), (call.attributes, False)):
             for guard in guards:
                 table.guard(*guard, item=is_item)
@@ -143,8 +143,15 @@ def _refuse(*_: object) -> None:
     raise ArgumentError("these arguments were not bound to this graph")
 
 
-def _zero_if_same(key: Callable[[Any], object], expected: object, value: object) -> int | None:
-    return 0 if key(value) == expected else None
+def _constant_row(table: CallTable, place: Place, example: object, word: int, key: Callable[[Any], object]) -> None:
+    """A call with another constant should be refused without Python, since a shortcut further on may take it."""
+    if isinstance(example, int) and I64.lowest <= example <= I64.highest:
+        table.integer(place, type(example), word, example, example)
+    elif isinstance(example, type | Enum | DType):
+        table.only(place, example, word)
+    else:
+        expected = key(example)
+        table.converted(place, example, word, lambda value: 0 if key(value) == expected else None)
 
 
 def _scalar_row(table: CallTable, place: Place, example: object, word: int, dtype: DType) -> bool:

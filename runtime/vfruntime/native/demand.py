@@ -55,7 +55,7 @@ class _Analysis:
         while True:
             if node.prim == "select" and (node.args[0], True) in where:
                 node = node.args[1]
-            elif node.prim == "canonical" and not nan_bits:
+            elif node.prim == "odd" or (node.prim == "canonical" and not nan_bits):
                 node = node.args[0]
             else:
                 break

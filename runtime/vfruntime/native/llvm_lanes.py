@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from vfruntime.lanes import F16, F32, I32, Lanes
 from vfruntime.native.assembly import Code, Val, constant, lane_type, like
+from vfruntime.native.shuffles import in_pieces
 
 # For floats, signed integers and unsigned integers.
 _OPCODES = {
@@ -96,9 +97,12 @@ def _fills_avx512(code: Code, x: Val) -> bool:
 
 
 def _flush(code: Code, node: Lanes, x: Val) -> Val:
-    if not x.count:  # as a vector, since a trip through the integer registers would take longer
-        return code.let(f"extractelement {_flush(code, node, code.splat(x, 4))}, i64 0", x.lane)
     bits = code.cast("bitcast", x, "i32")
+    if not x.count:  # by a branch, since a scalar such as a row's scale has much waiting for it
+        usual = code.label
+        with code.unless(code.binary("icmp ne", code.binary("and", bits, 0x7F800000), 0)):
+            zero, rare = code.cast("bitcast", code.binary("and", bits, -(1 << 31)), "float"), code.label
+        return code.phi((x, usual), (zero, rare))
     if _fills_avx512(code, x):
         subnormal = code.call("llvm.x86.avx512.fpclass.ps.512", x, Val("32", "i32"), returns=Val("", "i1", x.count))
         return code.cast("bitcast", code.select(subnormal, code.binary("and", bits, -(1 << 31)), bits), "float")
@@ -135,6 +139,31 @@ def _convert(code: Code, node: Lanes, x: Val) -> Val:
     return code.cast("trunc" if node.elem.bits < source.bits else "sext" if sign == "s" else "zext", x, lane)
 
 
+def _nearest_integer(code: Code, node: Lanes, x: Val) -> Val:
+    within, shape = node.attr, Val("", "i32", x.count)
+    if not code.target.is_x86:
+        whole = code.call("llvm.fptosi.sat", code.call("llvm.roundeven", x), returns=shape)
+    else:
+        limit, is_number = constant(F32.encode(within.highest), F32, x.count), code.binary("fcmp ord", x, x)
+        capped = x if within == I32 else code.select(code.binary("fcmp olt", x, limit), x, limit)
+        whole = _x86_round(code, code.select(is_number, capped, constant(0, F32, x.count)))
+        if within == I32:
+            whole = code.select(code.binary("fcmp oge", x, limit), like(whole, I32.highest), whole)
+    raised = code.call("llvm.smax", whole, like(whole, within.lowest))  # LLVM merges this clamp with a narrowing
+    return code.call("llvm.smin", raised, like(whole, within.highest))
+
+
+def _x86_round(code: Code, x: Val) -> Val:
+    """What does not fit gives the lowest integer."""
+    if not x.count:
+        return code.let(f"extractelement {_x86_round(code, code.splat(x, 4))}, i64 0", "i32")
+    width = code.target.vector_bytes // 4
+    name = {4: "sse2.cvtps2dq", 8: "avx.cvt.ps2dq.256", 16: "avx512.mask.cvtps2dq.512"}[width]
+    shape = Val("poison", "i32", width)
+    options = (shape, Val("-1", "i16"), Val("4", "i32")) if width == 16 else ()
+    return in_pieces(code, x, width, lambda piece: code.call(f"llvm.x86.{name}", piece, *options, returns=shape))
+
+
 def _select(code: Code, node: Lanes, condition: Val, a: Val, b: Val) -> Val:
     return code.select(condition, a, b)
 
@@ -150,6 +179,7 @@ _WRITERS: dict[str, Callable[..., Val]] = {
     "flush": _flush,
     "canonical": _canonical,
     "convert": _convert,
+    "nearest_integer": _nearest_integer,
     "select": _select,
     "view": lambda code, node, x: code.cast("bitcast", x, lane_type(node.elem)),
     "sqrt": lambda code, node, x: code.call("llvm.sqrt", x),

@@ -6,7 +6,7 @@ ones are written as extensions and truncations, and masks are shuffled as intege
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from vfruntime.lanes import Elem
 from vfruntime.native.assembly import Code, Val, lane_type
@@ -30,6 +30,13 @@ def padded(code: Code, value: Val, count: int) -> Val:
 
 def _slice(code: Code, value: Val, first: int, count: int) -> Val:
     return value if count == value.count else code.shuffle(value, None, range(first, first + count))
+
+
+def in_pieces(code: Code, value: Val, width: int, apply: Callable[[Val], Val]) -> Val:
+    """For a lane-wise instruction that takes exactly `width` lanes."""
+    whole = padded(code, value, -(-value.count // width) * width)
+    results = [apply(_slice(code, whole, first, width)) for first in range(0, whole.count, width)]
+    return _slice(code, concatenated(code, results), 0, value.count)
 
 
 def filling(code: Code, count: int) -> Elem:

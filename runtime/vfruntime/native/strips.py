@@ -17,6 +17,7 @@ from vfruntime.native.vectors import Vectors, stored_elem
 _MOST_UNROLLED = {Heat.RARE: 16, Heat.TAIL: 32, Heat.HOT: 128}  # host instructions, roughly
 _VECTORS_A_TURN = {Heat.RARE: 1, Heat.TAIL: 2, Heat.HOT: 4}  # independent chains, to hide each instruction's latency
 _SELF_OVERLAPPING = 85  # primitives: a longer chain is seldom one dependency, and takes long to compile
+_SHORTEST_INTERLEAVED = 6  # primitives
 _FEWEST_LANES = 32  # shorter vectors are the last steps of a reduction
 
 
@@ -25,9 +26,21 @@ def roll_long_chains(vectors: Vectors, roots: Iterable[Node]) -> None:
     heat = vectors.heat
     for chain in _chains(vectors, roots):
         pieces = [len(vectors.ranges(node)) for node in chain if node.prim != "view"]
-        if sum(pieces) > _MOST_UNROLLED[heat]:
-            width = _VECTORS_A_TURN[heat] if len(chain) < _SELF_OVERLAPPING else min(_VECTORS_A_TURN[heat], 2)
-            _roll(vectors, chain, max(max(pieces) // width, 1))
+        width = _VECTORS_A_TURN[heat] if len(chain) < _SELF_OVERLAPPING else min(_VECTORS_A_TURN[heat], 2)
+        turns = max(max(pieces, default=1) // width, 1)
+        if sum(pieces) > _MOST_UNROLLED[heat] and turns > 1:
+            _roll(vectors, chain, turns)
+        elif heat is Heat.HOT and len(pieces) >= _SHORTEST_INTERLEAVED:
+            _interleave(vectors, chain, turns)
+
+
+def _interleave(vectors: Vectors, chain: list[Node], turns: int) -> None:
+    """Take each step on several vectors before the next. A core overlaps that better than whole chains in a row."""
+    for turn in range(turns):
+        for node in chain:
+            for first, count in vectors.ranges(node):
+                if first * turns // node.count == turn:
+                    vectors.piece(node, first, count)
 
 
 def _is_local(node: Node) -> bool:

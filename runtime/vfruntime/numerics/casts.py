@@ -10,7 +10,6 @@ from vfruntime.enums import RoundMode
 from vfruntime.lanes import (
     F32,
     I8,
-    I16,
     I32,
     U8,
     U16,
@@ -22,11 +21,11 @@ from vfruntime.lanes import (
     interleave,
     maximum,
     minimum,
+    nearest_integer,
     select,
 )
 from vfruntime.numerics import hifloat
-from vfruntime.numerics.elementary import ROUNDER
-from vfruntime.numerics.floats import HALF_MAX, clamp, look_up, saturate, widen
+from vfruntime.numerics.floats import HALF_MAX, look_up, saturate, widen
 from vfruntime.numerics.minifloats import MINIFLOATS
 from vfruntime.numerics.rounding import integer_to_float32, to_short_float, to_whole
 
@@ -110,7 +109,7 @@ def _resized(x: Lanes, elem: Elem, policy: Policy) -> Lanes:
 def _whole(lanes: Lanes, source: DType, elem: Elem, policy: Policy) -> Lanes:
     """Floats as integer lanes whose low bits are the result."""
     x, mode = widen(lanes, source), policy.rounding
-    clamped = _clamped_short(x, source, elem, mode) if elem.bits <= I16.bits else _clamped_long(x, elem, mode)
+    clamped = _clamped(x, elem, mode)
     if policy.saturate:
         return clamped
     whole, period = to_whole(x, mode), 2.0**elem.bits
@@ -119,23 +118,9 @@ def _whole(lanes: Lanes, source: DType, elem: Elem, policy: Policy) -> Lanes:
     return select(abs(x) < math.inf, wrapped, clamped)
 
 
-def _clamped_short(x: Lanes, source: DType, elem: Elem, mode: RoundMode) -> Lanes:
-    """Clamping is left to integers where it can be, since hosts do that for free as they narrow."""
-    if mode is not RoundMode.CAST_RINT:
-        return _truncatable(saturate(x, elem.lowest, elem.highest), mode).to(I32)
-    # Once the rounder is added, bits are in the order of values unless the sum is negative and finite.
-    if elem.kind == "u":
-        x = select(x > 0, x, 0)
-    else:
-        x = select(x.eq(x), x if source is half else select(x < elem.lowest, elem.lowest, x), 0)
-    return clamp((x + ROUNDER).view(I32) - F32.encode(ROUNDER), elem.lowest, elem.highest)
-
-
-def _clamped_long(x: Lanes, elem: Elem, mode: RoundMode) -> Lanes:
-    """The highest integer is no float, so it is chosen after converting."""
+def _clamped(x: Lanes, elem: Elem, mode: RoundMode) -> Lanes:
+    if elem.bits <= I32.bits:
+        return nearest_integer(x if mode is RoundMode.CAST_RINT else to_whole(x, mode), elem)
+    # The highest integer is no float, so it is chosen after converting.
     bounded = select(x.eq(x), select(x < elem.lowest, elem.lowest, x), 0)
-    return select(x >= -elem.lowest, const(elem.highest, elem), _truncatable(bounded, mode).to(elem))
-
-
-def _truncatable(x: Lanes, mode: RoundMode) -> Lanes:
-    return x if mode is RoundMode.CAST_TRUNC else to_whole(x, mode)
+    return select(x >= -elem.lowest, const(elem.highest, elem), to_whole(bounded, mode).to(elem))

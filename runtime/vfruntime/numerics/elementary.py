@@ -6,7 +6,7 @@ import math
 
 from vfruntime.lanes import F32, I32, Lanes, const_bits, fma, select
 
-ROUNDER = 1.5 * 2**23  # adding it rounds to a whole number, which lands in the sum's low bits
+_ROUNDER = 1.5 * 2**23  # adding it rounds to a whole number, which lands in the sum's low bits
 
 # The high part is short, so that its product with an exponent is exact.
 _LN2_HIGH = 0.693145751953125
@@ -22,8 +22,8 @@ _LN_SERIES = (0.66666776, 0.39977524, 0.29872224)
 
 def exp(x: Lanes, smallest: float = _SMALLEST_NORMAL) -> Lanes:
     """A result below `smallest` is 0. The bits of a NaN are unspecified."""
-    shifted = fma(x, math.log2(math.e), ROUNDER)
-    exponent = shifted - ROUNDER
+    shifted = fma(x, math.log2(math.e), _ROUNDER)
+    exponent = shifted - _ROUNDER
     r = fma(exponent, -_LN2_LOW, fma(exponent, -_LN2_HIGH, x))
     square = r * r
     # The terms are taken in pairs, which shortens the chain of dependent steps.

@@ -2,15 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from vfruntime.lanes import Elem, Lanes, canonical, const_bits, select, shuffle
 from vfruntime.numerics.arithmetic import Binary
 
 
 def fold_neighbours(x: Lanes, combine: Binary, count: int) -> Lanes:
     """Combine lanes 2j and 2j + 1 over and over, until `count` lanes are left."""
+    order = list(range(x.count))  # which partial result each lane holds
     while x.count > count:
-        x = combine(x[0::2], x[1::2])
-    return x
+        lanes = {result: lane for lane, result in enumerate(order)}
+        left = [lane for lane in _cheapest_order(x.count, order[1] == 1) if order[lane] % 2 == 0]
+        x = combine(shuffle([x], left), shuffle([x], (lanes[order[lane] + 1] for lane in left)))
+        order = [order[lane] // 2 for lane in left]
+    return shuffle([x], map(order.index, range(count)))
+
+
+def _cheapest_order(count: int, neighbours_adjoin: bool) -> Iterable[int]:
+    """Hosts pick fastest within groups of four lanes, so a group of each half gives its pairs to one of the result."""
+    if count <= 16 or not neighbours_adjoin:
+        return range(count)
+    return (half + group + k for group in range(0, count // 2, 4) for half in (0, count // 2) for k in range(4))
 
 
 def integer_sum(x: Lanes) -> Lanes:

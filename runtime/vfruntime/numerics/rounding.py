@@ -6,7 +6,22 @@ import math
 
 from vfruntime.dtypes import DType, bfloat16
 from vfruntime.enums import RoundMode
-from vfruntime.lanes import F16, F32, F64, I16, I32, U16, U32, Lanes, canonical, const, integral, minimum, select
+from vfruntime.lanes import (
+    F16,
+    F32,
+    F64,
+    I16,
+    I32,
+    U16,
+    U32,
+    Lanes,
+    canonical,
+    const,
+    integral,
+    minimum,
+    rounded_to_odd,
+    select,
+)
 from vfruntime.numerics.floats import clamp, narrow, upper_half
 
 _JUST_UNDER_HALF = 0.5 - 2.0**-25
@@ -68,7 +83,8 @@ def to_short_float(x: Lanes, dtype: DType, mode: RoundMode) -> Lanes:
     excess = select(x.ne(x), 0, x.view(I32) - nearest.to(F32).view(I32))
     excess = clamp(excess, I16.lowest, I16.highest).to(I16)
     inexact = minimum(excess.view(U16), 1).view(I16)
-    return canonical(_directed(nearest.view(I16) + (excess >> 15), inexact, mode).view(F16))
+    rounded = _directed(nearest.view(I16) + (excess >> 15), inexact, mode).view(F16)
+    return canonical(rounded_to_odd(rounded, x) if mode is RoundMode.CAST_ODD else rounded)
 
 
 def _bfloat16_increment(x: Lanes, mode: RoundMode) -> Lanes | int:
