@@ -45,7 +45,7 @@ def kernel_from(python):
 def reimported(graph, signed_shift="wrap"):
     """The graph of its C++, on a device that reads a signed left shift in this way."""
     kernel = _only_kernel(imported(emit(graph)))
-    return Kernel(kernel.source, graph.settings._replace(signed_shift=signed_shift)).ir
+    return Kernel(kernel.source, kernel.settings._replace(signed_shift=signed_shift)).ir
 
 
 def _can_be_called(variant):

@@ -50,7 +50,7 @@ class Program:
     def bounds(self):
         """Few trips, though the types may allow many, and the index may be near a limit."""
         rng, a = self.rng, self.rng.choice(self.names)
-        few, near = f"{rng.choice(INTEGERS)}({self.number(1)} & 3)", f"({a} & 0x7FFFFFFF | 3)"
+        few, near = f"{rng.choice(INTEGERS)}({self.number(1)} & 3)", f"({a} | 3)"
         step = rng.choice([1, 2, 3, f"{few} + 1"])
         return rng.choice(
             [

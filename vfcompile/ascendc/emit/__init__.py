@@ -25,8 +25,8 @@ def emit(graph: Graph) -> str:
     plan = Plan(prepared.body)
     inner = (value for region in plan.place for value in getattr(region, "args", ()))
     own = [value.name for value in (*plan.source, *inner)]
-    names = Names([graph.name, *own, *(name for one in graph.parameters for name in (one.name, one.struct))])
-    name = names.claim(graph.name, own=True)
+    names = Names([*own, *(name for one in graph.parameters for name in (one.name, one.struct))])
+    name = Names([]).claim(graph.name)
     variables = Variables(plan, names)
     structs: dict[tuple[str, ...], str] = {}
     parameters = [_parameter(parameter, variables, structs) for parameter in graph.parameters]
@@ -79,6 +79,7 @@ def _parameter(parameter: Parameter, variables: Variables, structs: dict[tuple[s
 
 
 def _heading(graph: Graph, call: str) -> list[str]:
+    """The importer finds CTRL settings by the first words."""
     origin = f" from {PurePath(graph.span.file).name}" if graph.span.line else ""
     settings = [
         f"AscendC::SetCtrlSpr<{field[3:]}, {field[3:]}>({int(bit)});"

@@ -96,7 +96,7 @@ def spelled(type_: Type) -> str:
     if type_.kind is Kind.POINTER:
         return f"__ubuf__ {type_.element.cpp}*"
     pair = f", {REG}RegTraitNumTwo" if type_.trait is RegTraitNumTwo else ""
-    return REG + type_.kind.value + (f"<{type_.element.cpp}{pair}>" if type_.dtype else "")
+    return f"{REG}{type_.kind.value}" + (f"<{type_.element.cpp}{pair}>" if type_.dtype else "")
 
 
 def view(value: Expr, type_: Type) -> Expr:

@@ -16,7 +16,7 @@ from .expressions import REG, Expr, element, plane, typed, view
 from .helpers import Helpers
 from .loops import Loop
 from .plan import is_expression
-from .text import comment, string
+from .text import INDENT, comment, string
 from .variables import Operand, Variable, Variables
 
 _REMARK = re.compile(r"""(?:[^#"']|"[^"]*"|'[^']*')*# *(?!vf: |noqa|type: | )(.+)""")
@@ -60,7 +60,8 @@ class Statements:
 
     def _comment(self, node: Node) -> None:
         """The comment at the end of a source line goes before the first statement that comes from that line."""
-        remark = "#" in node.span.text and _REMARK.match(node.span.text)
+        is_hoisted = isinstance(node, Op) and _stem(node) and not node.results[0].name
+        remark = "#" in node.span.text and not is_hoisted and _REMARK.match(node.span.text)
         if remark and node.span[:2] != self._line:
             self._line = node.span[:2]
             self._comments.insert(0, remark[1])
@@ -179,12 +180,20 @@ class Statements:
         with variables.block(lambda: f"if ({variables.operands[node.condition].expr.text})"):
             self.region(then, targets)
         variables.skipped.pop()
-        end = len(variables.lines) - 1
+        length = len(variables.lines)
         with variables.block(lambda: "else"):
             self.region(otherwise, targets)
-        is_empty = len(variables.lines) == end + 3
-        variables.lines[end : end + 2] = [] if is_empty else [f"{variables.lines[end]} else {{"]
+        variables.lines[length - 1 :] = _with_else(variables.lines[length - 1], variables.lines[length + 1 : -1])
         self._bind(node.results, targets)
+
+
+def _with_else(brace: str, lines: list[str]) -> list[str]:
+    """The end of an `if` from its closing brace on, given the lines of its other side."""
+    depth = len(brace) - 1 + len(INDENT)
+    statements = [line[depth:] for line in lines if line[depth] not in " }"]
+    if len(statements) == 1 and statements[0].startswith("if ("):
+        return [f"{brace} else {statements[0]}", *(line.removeprefix(INDENT) for line in lines[1:])]
+    return [f"{brace} else {{", *lines, brace] if lines else [brace]
 
 
 def _stem(op: Op) -> str:
