@@ -103,12 +103,12 @@ def main() -> None:
         failed += [case] * bool(failures)
         flagged += bool(findings)
         if failures or findings:
-            print(f"== {case.folder} {case.scenario or ''}", *failures, *findings, sep="\n", flush=True)
+            print(f"== {case.folder} {case.scenario or ''} {case.mismatch}", *failures, *findings, sep="\n", flush=True)
     folders = {case.folder for case in cases}
     agreeing = folders - {case.folder for case in failed}
     print(f"{len(agreeing)} of {len(folders)} examples agree, in {len(cases) - len(failed)} of {len(cases)} scenarios")
     print(f"{sum(not case.rtol for case in cases)} scenarios are compared exactly; `check` flags {flagged}")
-    sys.exit(bool(failed))
+    sys.exit(failed != [case for case in cases if case.mismatch])
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """What the host code of each vendor example passes to its vector functions.
 
 `k` holds the imported kernels. `d` holds the files that the example's gen_data.py wrote, and the outputs.
-An example that splits its data between cores runs here as one call over all of it.
+An example that splits its data between cores runs here as one call over all of it, but the two
+8192 x 8192 GELU examples run on their first row.
 """
 
 from __future__ import annotations
@@ -22,6 +23,8 @@ class Case(NamedTuple):
     scenario: int | None = None
     # For results that go through Exp or Div, or that are summed in another order than NumPy's.
     rtol: float = 0.0
+    # Why the golden data cannot be what the example computes.
+    mismatch: str = ""
 
 
 def each_register(kernel: str, *extra: int) -> Host:
@@ -80,7 +83,9 @@ CPP = "01_simd_cpp_api/"
 MOVE, REG = f"{CPP}03_basic_api/00_data_movement/reg_", f"{CPP}03_basic_api/02_reg_vector_compute/"
 SYNC = f"{CPP}03_basic_api/05_sync_control/reg_sync"
 C_MOVE, C_REG = "02_simd_c_api/03_c_api/00_data_movement/reg_", "02_simd_c_api/03_c_api/02_reg_vector_compute/"
-SOFTMAX = f"{CPP}05_best_practices/02_reg_compute/softmax_high_performance"
+SOFTMAX, GELU, ELTWISE = (
+    f"{CPP}05_best_practices/02_reg_compute/{name}_high_performance" for name in ("softmax", "gelu", "gelu_eltwise")
+)
 
 # fmt: off
 CASES = [
@@ -127,6 +132,9 @@ CASES = [
     Case(SYNC, lambda k, d: k.SoftmaxVf(d.out(), d.x(), np.zeros(1024, np.float32), 64, 16, 1024), 2, rtol=1e-5),
     *(Case(SOFTMAX, softmax(), scenario, rtol=1e-5) for scenario in (1, 2, 3)),
     *(Case(SOFTMAX, softmax(0, 2, 0), scenario, rtol=1e-5) for scenario in (4, 5)),
+    Case(GELU, lambda k, d: k.GeluVfBasic(d.x(), d.out(length=8192), 8192, 128), 1, rtol=1e-4),
+    Case(ELTWISE, lambda k, d: k.GeluEltwiseBasic(d.x(), d.out(length=8192), 8192, 128, 64), 1, rtol=1e-4),
+    Case(ELTWISE, lambda k, d: k.GeluEltwiseLoopSplit(d.x(), d.out(length=8192), 8192, 128, 64), 2, rtol=1e-4),
     Case(f"{C_MOVE}load_gather", lambda k, d: k.gather_elements(d.out(f16), d.x(f16), d.y(uint16), 256, 128), 1),
     Case(f"{C_MOVE}load_gather", lambda k, d: k.gather_datablocks(d.out(f16), d.x(f16), d.y(uint32), 256, 128, 8), 2),
     *aligned(f"{C_MOVE}load_store_align", "add_with_offset", "add_with_postupdate", "add_with_addr_reg",
@@ -144,7 +152,8 @@ CASES = [
     Case(f"{C_REG}data_relayout", lambda k, d: k.interleave_vf(
         d.out(uint16, "golden_dst0"), d.out(uint16, "golden_dst1"), d.x(uint16), d.y(uint16)), 1),
     Case(f"{C_REG}data_relayout", lambda k, d: k.pack_vf(d.out(uint16, length=192), d.x(uint32), 64, 2), 2),
-    Case(f"{C_REG}div", lambda k, d: k.div_vf(d.x(), d.y(), d.out(), 1024, 64, 16)),
+    Case(f"{C_REG}div", lambda k, d: k.div_vf(d.x(), d.y(), d.out(), 1024, 64, 16), mismatch=(
+        "its program never reads gen_data.py's files, which keep the subnormals that asc_div flushes")),
     Case(f"{C_REG}duplicate", lambda k, d: k.duplicate_vf(d.out(), 3.14, 256, 64, 4)),
     Case(f"{C_REG}gather", lambda k, d: k.gather_vf(d.x(f16), d.y(uint16), d.out(f16), 128, 128, 1)),
     Case(f"{C_REG}histogram", lambda k, d: k.histogram_vf(d.x(uint8), d.out(uint16), 256, 256, 1)),

@@ -127,6 +127,7 @@ def test_a_header_is_read_where_its_includer_puts_it(tmp_path):
         ("static int calls = 0;", "no static variables"),
         ("p[0] = counter;", "variable outside the function"),
         ("UnalignReg u; RegTensor<int> x; LoadUnAlignPre(u, p); StoreUnAlign(p, x, u, 1);", "both loads and stores"),
+        ("p[0] = 1;\u00a0", "<U+00A0>"),
         ("p[0] = 1 +;", "syntax error"),
         ("bad(p, n);", "cannot recurse"),
     ],
@@ -200,6 +201,10 @@ def test_damaged_code_gives_python_or_a_problem(edits):
 def test_files_as_windows_saves_them(tmp_path, content):
     (tmp_path / "kernel.asc").write_bytes(content)
     assert translate_file(tmp_path / "kernel.asc").python == translate(GOOD).python
+
+
+def test_a_file_name_that_is_not_utf8():
+    assert translate(GOOD, "\udcd6.asc").python.encode().startswith(b'"""The vector functions of ?.asc')
 
 
 @pytest.fixture

@@ -101,7 +101,7 @@ class Module:
         variables = set(self._type_variables.values())
         order = sorted((name for name in self._definitions if name in needed), key=lambda n: n not in variables)
         blocks = [self._definitions[name].code for name in order]
-        docstring = title.replace("\\", "\\\\").replace('"', '\\"')
+        docstring = title.replace("\\", "\\\\").replace('"', '\\"').encode(errors="replace").decode()
         text = "\n\n".join([f'"""{docstring}"""', "from __future__ import annotations", *_imports(needed)]) + "\n"
         for before, block in zip(["", *blocks], blocks, strict=False):
             gap = "\n\n" if _is_compound(before) or _is_compound(block) else "" if before else "\n"
