@@ -1,4 +1,4 @@
-"""Time `check`, `verify` and `trace` on GELU, and measure their memory: python -m benchmarks.debugging"""
+"""Time each tool from small to large inputs, and measure its memory: python -m benchmarks.debugging"""
 
 import time
 import timeit
@@ -7,52 +7,69 @@ from functools import partial
 
 import numpy as np
 
+import vfcompile as vf
+from benchmarks.generated import chain
 from benchmarks.timing import describe_machine, markdown_table
 from examples.gelu import gelu
 from vfruntime.analysis import static_hazards
 
 SIZES = (256, 1 << 14, 10 << 14)
+LONG_BODY = 2000
+PAST_THE_LIMIT = 1 << 22
 
 
-def cpu_seconds(call) -> float:
-    return min(timeit.repeat(call, timer=time.process_time, number=1, repeat=3))
+def cpu_milliseconds(call) -> str:
+    return f"{1e3 * min(timeit.repeat(call, timer=time.process_time, number=1, repeat=5)):,.1f}"
 
 
-def peak_megabytes(call) -> float:
+def peak_megabytes(call) -> str:
     tracemalloc.start()
     call()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return peak / 1e6
+    return f"{peak / 1e6:.1f}"
 
 
-def explain_mismatch(dst, src, count):
+def fail_verification(kernel, dst, src, count):
     try:
-        gelu.verify(dst, src, count, expect={"dst": dst})
+        kernel.verify(dst, src, count, expect={"dst": dst})
     except AssertionError as failure:
         return failure
     raise SystemExit("a wrong expectation passed")
 
 
-def row(name, tool) -> list[str]:
-    sources = [np.linspace(-6, 6, size, dtype=np.float32) for size in SIZES]
-    calls = [partial(tool, np.zeros_like(src), src, len(src)) for src in sources]
-    times = [f"{1e3 * cpu_seconds(call):,.1f}" for call in calls]
-    return [name, *times, *(f"{peak_megabytes(call):.1f}" for call in calls[1:])]
+def sweep(kernel, dst, src, count):
+    """As many consecutive inputs, against a reference that costs nothing."""
+    return vf.sweep(kernel, np.asarray, vf.float32, within=(1, 1 + (count - 1) * 2.0**-23))
+
+
+TOOLS = {
+    "`interpret`": lambda kernel, *args: kernel.interpret(*args),
+    "`check`": lambda kernel, *args: kernel.check(*args),
+    "`verify`, passing": lambda kernel, *args: kernel.verify(*args),
+    "`verify`, explaining": fail_verification,
+    "`trace`": lambda kernel, *args: kernel.trace(*args),
+    "`schedule`, with its report": lambda kernel, *args: str(kernel.schedule(*args)),
+    "`sweep`": sweep,
+}
+
+
+def call_of(tool, kernel, size):
+    src = np.linspace(-6, 6, size, dtype=np.float32)
+    return partial(tool, kernel, np.zeros_like(src), src, size)
 
 
 def main() -> None:
-    tools = {
-        "`interpret`": gelu.interpret,
-        "`check`": gelu.check,
-        "`verify`, passing": gelu.verify,
-        "`verify`, explaining": explain_mismatch,
-        "`trace`": gelu.trace,
-    }
-    header = ["", *(f"{size:,}: ms" for size in SIZES), *(f"{size:,}: MB" for size in SIZES[1:])]
-    table = markdown_table(header, [row(name, tool) for name, tool in tools.items()])
-    static = f"static hazards: {1e3 * cpu_seconds(partial(static_hazards, gelu.ir)):.2f} ms"
-    print(describe_machine(), table, static, sep="\n\n")
+    long_kernel, rows = chain(["y = y * x", "y = y + 1.5", "y = vf.Min(y, x)"], LONG_BODY), []
+    for name, tool in TOOLS.items():
+        calls = [call_of(tool, gelu, size) for size in SIZES]
+        times = [cpu_milliseconds(call) for call in (*calls, call_of(tool, long_kernel, SIZES[0]))]
+        rows.append([name, *times, *map(peak_megabytes, calls[1:])])
+    header = ["", *(f"{size:,}: ms" for size in SIZES), f"{LONG_BODY:,} ops: ms", *(f"{n:,}: MB" for n in SIZES[1:])]
+    refusal = cpu_milliseconds(call_of(fail_verification, gelu, PAST_THE_LIMIT))
+    print(describe_machine(), markdown_table(header, rows), sep="\n\n", end="\n\n")
+    print(f"verify refuses {PAST_THE_LIMIT:,} elements: {refusal} ms")
+    print(f"static hazards: {cpu_milliseconds(partial(static_hazards, gelu.ir))} ms")
 
 
 if __name__ == "__main__":

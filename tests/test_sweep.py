@@ -129,6 +129,8 @@ def test_progress_shows_only_on_request_or_a_terminal(capsys):
         (identity, vf.half, {"out_dtype": np.float64}, "out_dtype"),
         (identity, vf.half, {"within": (2, 1)}, "no half lies within"),
         (identity, vf.int8, {"within": (0.25, 0.75)}, "no int8 lies within"),
+        (identity, vf.half, {"within": 3}, "two numbers"),
+        (identity, vf.half, {"executor": 4}, "concurrent.futures"),
         (np.sum, vf.half, {}, "elementwise"),
     ],
 )

@@ -104,6 +104,8 @@ def sweep(
     from tqdm import tqdm
 
     job = _Job(kernel, reference, _sweepable("dtype", dtype), _sweepable("out_dtype", out_dtype or dtype))
+    if executor is not None and not hasattr(executor, "map"):
+        raise ArgumentError(f"`executor` must be a concurrent.futures executor, not {executor!r}")
     spans = _bit_patterns(job.source, within)
     special_inputs = _special_points(job, spans)  # also compiles, and fails here rather than in every worker
     total = sum(map(len, spans))
@@ -134,7 +136,10 @@ def _bit_patterns(dtype: DType, within: tuple[float, float] | None) -> list[rang
     everything = range(1 << 8 * dtype.size)
     if within is None:
         return [everything]
-    low, high = within
+    try:
+        low, high = map(float, within)
+    except (TypeError, ValueError):
+        raise ArgumentError(f"`within` must be two numbers, (low, high), not {within!r}") from None
     spans = []
     for half in _split(everything, len(everything) // 2):  # in each, the values only rise or only fall, NaNs last
         sign = -1 if _value(dtype, half[1]) > _value(dtype, half[2]) else 1

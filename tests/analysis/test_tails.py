@@ -43,6 +43,12 @@ CASES = {
         ("ONE", "ZERO"),
         "cast-layout",
     ),
+    "a plain store of a narrowing cast under its source's mask": (
+        f"count %= 64\n{EACH}{MASK}y = {NARROWING.format('ZERO')}(LoadAlign(src), m)\n    "
+        "StoreAlign[half, StoreDist.{}](halves, y, m)",
+        ("DIST_NORM", "DIST_PACK_B32"),
+        "cast-layout",
+    ),
     "the odd layout of an unpacking load": (
         f"{EACH}x = LoadAlign[half, LoadDist.DIST_UNPACK_B16](halves + i * 64)\n    "
         f"StoreAlign(dst + i * 64, Cast[float32, half, {TRAIT}](x), UpdateMask[float32](count))",
@@ -65,6 +71,13 @@ CASES = {
     "an unrolled sum that starts from a load": (
         "total = LoadAlign(src)\ncount -= 64\nfor i in static_range(1, 5):\n    "
         f"{MASK}Add[float32, MaskMergeMode.{{}}](total, total, LoadAlign(src + i * 64), m){TOTAL}",
+        ("ZEROING", "MERGING"),
+        "zeroed-accumulator",
+    ),
+    "one Max from its neutral value": (
+        "top = Duplicate[float32](-1e30)\ncount %= 64\n"
+        "Max[float32, MaskMergeMode.{}](top, top, -LoadAlign(src), UpdateMask[float32](count))\n"
+        "StoreAlign(dst, Reduce[ReduceType.MAX](top), CreateMask[float32, FIRST]())",
         ("ZEROING", "MERGING"),
         "zeroed-accumulator",
     ),
@@ -107,8 +120,13 @@ COPY = "StoreAlign(dst + {0}, LoadAlign(src + {0}), UpdateMask[float32](count))"
         f"acc = Duplicate[float32](-9.0)\nm = CreateMask[float32]()\ncount = min(count, 64)\n{EACH}{MASK}"
         "Max[float32, MaskMergeMode.MERGING](acc, acc, LoadAlign(src), m)\n"
         "StoreAlign(dst, Reduce[ReduceType.MAX](acc, m), CreateMask[float32, FIRST]())",
+        "mean = Duplicate[float32](0.0)\nfor i in range(4):\n    mean = mean + LoadAlign(src + i * 64)\n"
+        f"total = Duplicate[float32](0.0)\n{EACH}{MASK}total = total + Add(LoadAlign(src + i * 64), mean, m){TOTAL}",
+        f"total = Duplicate[float32](0.0)\n{EACH}{MASK}y = Duplicate[float32](0.5)\n    "
+        f"Min(y, y, LoadAlign(src + i * 64), m)\n    total = total + y{TOTAL}",
+        "for i in range(4):\n    StoreAlign(halves.view(float32) + i * 64, LoadAlign(src), UpdateMask[half](count))",
     ],
-    ids=["spare trips", "unrolled", "backwards", "one trip"],
+    ids=["spare trips", "unrolled", "backwards", "one trip", "a sum as a shift", "a clamp", "a wider view"],
 )
 def test_spare_trips_and_lanes_are_no_slip(body, count):
     assert not codes_and_outputs(body, count)[0]

@@ -44,3 +44,8 @@ def test_a_window_outside_the_call_is_refused_and_no_file_changes(command, tmp_p
     svg.write_text("old")
     assert main([*command, "--svg", str(svg), "--start", "99"]) == 1
     assert "cannot draw" in capsys.readouterr().err and svg.read_text() == "old"
+
+
+def test_one_file_cannot_take_both_the_picture_and_the_trace(command, tmp_path, capsys):
+    assert main([*command, "--svg", str(tmp_path / "a"), "--trace", str(tmp_path / "a")]) == 1
+    assert "both name" in capsys.readouterr().err and not (tmp_path / "a").exists()

@@ -59,6 +59,24 @@ def test_the_promised_gain_of_unrolling_is_what_unrolling_gives():
     assert timed(loop(96 // ways, *body)).cycles / plain.cycles == pytest.approx(1 - gain / 100, abs=0.01)
 
 
+def test_a_running_value_that_is_stored_cannot_be_split_into_accumulators():
+    total, prefixes = (
+        timed(op("Duplicate", "v1"), loop(200, LOAD, SUM, *inside), op("StoreAlign", "m1", "v1")).bottleneck.advice
+        for inside in ([], [op("StoreAlign", "m2", "v1")])
+    )
+    assert "own accumulators" in total and "independent rows" in prefixes
+
+
+def test_a_scalar_load_does_not_wait_for_vector_stores():
+    @simd_vf
+    def scale_rows(dst: UBuf[float32], factors: UBuf[float32]):
+        for i in range(200):
+            StoreAlign(dst + i * 64, LoadAlign(dst + i * 64) * factors[i], CreateMask[float32]())
+
+    result = scale_rows.schedule(np.ones(12800, np.float32), np.ones(200, np.float32))
+    assert result.cycles < 1.5 * result.lower_bound
+
+
 def test_the_figures_of_a_loop_that_saturates_the_sfu():
     result = timed(loop(1000, LOAD, EXP, STORE))
     assert result.lower_bound == 23 + 1000 * 4 // 2 + 12

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from vfcompile.cli.files import write_files
 from vfcompile.cli.target import add_kernel_arguments, load_call
+from vfruntime.diagnostics import Error
 from vfruntime.timing import Schedule, schedule
 from vfruntime.timing.steady import TIMELINE_CYCLES
 
@@ -25,6 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    if options.svg and options.trace and options.svg.resolve() == options.trace.resolve():
+        raise Error(f"--svg and --trace both name {options.svg}")
     result = schedule(*load_call(options), every_iteration=options.every_iteration)
     files = {}
     if options.svg:

@@ -8,10 +8,11 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from vfruntime.timing.allocate import allocate, rename
-from vfruntime.timing.device import Device
+from vfruntime.timing.device import Device, Pipe
 from vfruntime.timing.pipeline import Flight
 from vfruntime.timing.program import (
     AR,
+    VECTOR,
     Barrier,
     Block,
     Branch,
@@ -186,7 +187,14 @@ def _interleaving_advice(loop: Loop, trips: int, device: Device) -> str:
     gain = 1 - paces[ways] / paces[1]
     if gain < _WORTH_DOING:
         return "shorten the chain with fused ops, or split the loop in the middle of it; unrolling would gain little"
-    own = "accumulators" if isinstance(loop.body[-1], Rename) else "registers"
+    carried = set(last.reads + last.writes) if isinstance(last := loop.body[-1], Rename) else set()
+    stores = (node for node in loop.body if isinstance(node, MachineOp) and node.cost.pipe is Pipe.STORE)
+    if any(name[0] == VECTOR and name in carried for store in stores for name in store.reads):
+        return (
+            f"each iteration stores what it hands on, so interleave {ways} independent rows: "
+            f"each would take about {gain:.0%} less time"
+        )
+    own = "accumulators" if carried else "registers"
     return (
         f"unroll by {ways} and interleave the copies, each with its own {own}: "
         f"the loop would take about {gain:.0%} less time"

@@ -180,15 +180,16 @@ class Pipeline:
             self._follow(flight, source, delay)
 
     def _order_access(self, flight: Flight, op: MachineOp) -> None:
-        """Holds an access behind barriers. Stores and scalar loads also start after every earlier access."""
+        """Holds an access behind barriers. A store also follows all earlier accesses, and scalars stay in order."""
         for (_, holds), barrier in self._barriers.items():
             if op.access in holds:
                 self._follow(flight, barrier, self.device.barrier)
         if op.access != "VEC_LOAD":
             for earlier, earlier_op in reversed(self._accesses.items()):
-                self._follow(flight, earlier, 1)
-                if earlier_op.access != "VEC_LOAD":
-                    break
+                if op.cost.pipe is _STORE or earlier_op.access == "SCALAR_STORE":
+                    self._follow(flight, earlier, 1)
+                    if earlier_op.cost.pipe is _STORE:
+                        break
         self._accesses[flight] = op
 
     def _follow(self, flight: Flight, earlier: Flight, delay: int) -> None:

@@ -43,17 +43,17 @@ class ZeroedAccumulator(Rule):
             result.accumulated = event.active if zeroes_inactive(op) else True, op
 
     def _is_from_loop(self, datum: Datum, reader: Op) -> bool:
-        """Whether a loop that has ended gathered this with the kind of op that now reads it."""
+        """Whether a loop gathered this, and the same kind of op now reads it once."""
         maker = datum.accumulated and datum.accumulated[1]
         if maker not in self._fed_back or not _alike(maker, reader):
             return False
-        return self.run.flow.loops_around(maker)[-1] not in self.run.flow.around[reader]
+        return set(self.run.flow.loops_around(reader)) < set(self.run.flow.loops_around(maker))
 
     def _check(self, event: Event, accumulator: Datum) -> None:
         assert accumulator.accumulated is not None
         op, (lanes, maker), active = event.op, accumulator.accumulated, event.active
-        name, before = op.instruction.name, maker.instruction.name
-        continues = op in self._fed_back or _alike(maker, op) or (before == "Duplicate" and name in ("Max", "Min"))
+        name = op.instruction.name
+        continues = op in self._fed_back or _alike(maker, op) or _is_neutral(event, accumulator, maker)
         if not continues or 0 not in active.tobytes() or len(active) != len(accumulator.parts[0]):
             return
         lost = lanes & ~active & (bits_of(accumulator.parts[0]) != 0) & defined(accumulator)
@@ -82,6 +82,13 @@ class ReducedUnderTail(Rule):
                 message = "the loop's last mask leaves out lanes that hold what its earlier iterations gathered"
                 related = [(counter.op.span, "made here")]
                 self.run.report(Problem("zeroed-accumulator", message, "reduce all lanes", related), event, hidden)
+
+
+def _is_neutral(event: Event, seed: Datum, maker: Op) -> bool:
+    """Whether a Max or Min starts from a constant that never wins, unlike the limit of a clamp."""
+    if maker.instruction.name != "Duplicate" or event.op.instruction.name not in ("Max", "Min"):
+        return False
+    return not (event.outputs[0].parts[0] == seed.parts[0])[event.active].any()
 
 
 def _alike(first: Op, second: Op) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from vfruntime.analysis.flow import Flow, of_kind
-from vfruntime.analysis.follower import Event
+from vfruntime.analysis.follower import Event, mask_step
 from vfruntime.analysis.marks import bits_of, defined
 from vfruntime.analysis.rule import Problem, Rule, Run
 from vfruntime.enums import LoadDist, SatMode, StoreDist
@@ -80,9 +80,12 @@ class StoredGaps(Rule):
         size, ratio = cast.results[0].type.element.size, lanes // sources
         written = np.unique(event.transfers[0].lanes * event.transfers[0].width // size)
         gaps = written[written % ratio != _layout(cast)]
-        if len(gaps) and event.transfers[0].width <= size:
+        width = event.input("mask").mask_width if mask_step(event.op) else None
+        skips_gaps = len(written) > 1 and width is not None and width[0] == size * ratio  # under the source's mask
+        if (len(gaps) or skips_gaps) and event.transfers[0].width <= size:
             dist = f"DIST_PACK{'4' if ratio == 4 else ''}_B{8 * size * ratio}"
-            message = f"this stores the empty lanes of a narrowing cast, which fills one lane in {ratio}"
+            does = "stores the empty lanes" if len(gaps) else "leaves gaps in memory for the empty lanes"
+            message = f"this {does} of a narrowing cast, which fills one lane in {ratio}"
             hint = f"cast to RegLayout.ZERO and store with `StoreDist.{dist}`, or merge a cast of each layout with `Or`"
             self.run.report(Problem("cast-layout", message, hint, [(cast.span, "cast here")]), event, gaps)
 

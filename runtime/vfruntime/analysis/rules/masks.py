@@ -45,6 +45,8 @@ class MaskWidth(Rule):
         mask = event.input("mask")
         if mask.mask_width is None or mask.mask_width[0] <= step or not self.run.wants("mask-width", event):
             return
+        if Effect.STORE in event.op.variant.effects and any(datum.gaps for datum in event.inputs):
+            return  # the mask suits the narrowing cast, and `cast-layout` names the store that would
         made, maker = mask.mask_width
         bits = mask.parts[0]
         skipped = (np.repeat(bits[::made], made) & ~bits)[::step]
@@ -88,6 +90,9 @@ class NarrowCount(Rule):
             self._has_stored.add(event.op)
         if maker and event.op in self._has_stored and not event.active.all():
             made, used = 8 * _made_step(maker), 8 * MASK_BITS // len(event.active)
+            element = self.run.flow.graph.arrays[event.address()[0]].type.element
+            if 8 * element.size == made and not packed_lanes(event.op):
+                return  # it counts the array's own elements, which the store moves through a wider view
             message = f"the mask counts {made}-bit lanes, so it enables too few of these {used}-bit lanes"
             problem = Problem(
                 "mask-width", message, f"use a {used}-bit type in `UpdateMask`", [(maker.span, "made here")]
