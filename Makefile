@@ -1,4 +1,4 @@
-# Needs only Python 3.11 or later, and make. Each target installs what it uses into $(VENV).
+# Needs only Python 3.15 or later, and make. Each target installs what it uses into $(VENV).
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
@@ -32,7 +32,7 @@ clean:
 	rm -rf $(VENV) dist .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
 
 $(VENV)/has-library: pyproject.toml
-	$(PYTHON) -c "import sys; sys.exit('Python 3.11 or later is needed: set PYTHON=...' if sys.version_info < (3, 11) else 0)"
+	$(PYTHON) -c "import sys; sys.exit('Python 3.15 or later is needed: set PYTHON=...' if sys.version_info < (3, 15) else 0)"
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
 	$(BIN)/python -m compileall -q vfcompile runtime

@@ -193,7 +193,7 @@ def main() -> None:
     for case, cycles in zip(cases, predicted, strict=True):
         errors = f"{error(cycles, case):>+7.1f}%{error(case.peer, case):>+12.1f}%"
         print(f"{case.name:<30}{case.measured:>9}{cycles:>10}{errors}")
-    print(f"\nvfcompile:   {summary(list(map(error, predicted, cases)))}")
+    print(f"\nvfcompile:   {summary(list(map(error, predicted, cases, strict=True)))}")
     print(f"VfSimulator: {summary([error(case.peer, case) for case in cases])}")
     print(f"all {len(cases)}: compiled in {compiled - began:.2f} s, scheduled in {scheduled - compiled:.2f} s")
     time_long_loops(records)

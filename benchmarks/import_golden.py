@@ -6,8 +6,6 @@ Each runs on both engines and under `check`, whose errors and warnings are print
 This runs the checkout's gen_data.py scripts, in a temporary folder.
 """
 
-from __future__ import annotations
-
 import argparse
 import functools
 import re

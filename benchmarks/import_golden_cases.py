@@ -5,8 +5,6 @@ An example that splits its data between cores runs here as one call over all of 
 8192 x 8192 GELU examples run on their first row.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, NamedTuple
 

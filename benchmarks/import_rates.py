@@ -5,8 +5,6 @@
 A template counts if it compiles for one choice of arguments, which a bounded search looks for.
 """
 
-from __future__ import annotations
-
 import argparse
 import itertools
 import re

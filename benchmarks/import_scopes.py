@@ -5,8 +5,6 @@
 A template counts as in import_rates.py: if it compiles for one choice of arguments.
 """
 
-from __future__ import annotations
-
 import argparse
 import re
 import shutil

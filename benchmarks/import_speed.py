@@ -1,7 +1,5 @@
 """The CPU time of `import`: for the whole command, and for functions and files of growing size."""
 
-from __future__ import annotations
-
 import resource
 import subprocess
 import sys

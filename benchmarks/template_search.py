@@ -1,7 +1,5 @@
 """Looks for one choice of template arguments with which an imported kernel compiles and writes something."""
 
-from __future__ import annotations
-
 import heapq
 import inspect
 import itertools

@@ -1,17 +1,13 @@
 """Stream compaction: keep the elements above a threshold, in order."""
 
-from typing import TypeVar
-
 import numpy as np
 
 import vfcompile as vf
 from vfcompile import CMPMODE, GatherMaskMode, SpecialPurposeReg, UBuf, simd_vf, uint32
 
-T = TypeVar("T")
-
 
 @simd_vf
-def compact(dst: UBuf[T], src: UBuf[T], threshold: T, count: uint32):
+def compact[T](dst: UBuf[T], src: UBuf[T], threshold: T, count: uint32):
     n = vf.lanes(T)
     stream = vf.UnalignRegForStore()
     vf.ClearSpr[SpecialPurposeReg.AR]()  # AR outlives a call, and says where the next store lands

@@ -1,17 +1,13 @@
 """The sample of the vendor's ShiftLefts page, line for line: shift every element of an array left."""
 
-from typing import TypeVar
-
 import numpy as np
 
 import vfcompile as vf
 from vfcompile import LoadAlign, RegTensor, ShiftLefts, StoreAlign, UBuf, UpdateMask, int16, simd_vf, uint16, uint32
 
-T = TypeVar("T")
-
 
 @simd_vf(signed_shift="keep_sign")
-def shift_lefts(dst: UBuf[T], src: UBuf[T], bits: int16, count: uint32, step: uint32, repeats: uint16):
+def shift_lefts[T](dst: UBuf[T], src: UBuf[T], bits: int16, count: uint32, step: uint32, repeats: uint16):
     x = RegTensor[T]()
     y = RegTensor[T]()
     for i in range(repeats):

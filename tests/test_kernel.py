@@ -135,7 +135,7 @@ class Frozen:
 @pytest.mark.parametrize("holder", [Options, Frozen])
 def test_a_const_may_hold_types_enums_and_records(holder):
     @simd_vf
-    def kernel(out: "UBuf[element]", element: Const[type], options: Const[holder], small: Const[vf.uint8]):  # noqa: F821
+    def kernel(out: UBuf[element], element: Const[type], options: Const[holder], small: Const[vf.uint8]):  # noqa: F821
         if options.mode is vf.RoundMode.CAST_CEIL:
             out[0] = options.offsets[1] + vf.sizeof(element) + vf.sizeof(small.dtype)
 

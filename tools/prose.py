@@ -3,15 +3,13 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from textwrap import fill
-from typing import TypeVar
 
 WIDTH = 120
-_Item = TypeVar("_Item")
 _GLUE = "\0"
 
 
-def grouped(items: Iterable[_Item], key: Callable[[_Item], Hashable]) -> list[list[_Item]]:
-    groups: dict[Hashable, list[_Item]] = {}
+def grouped[Item](items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
+    groups: dict[Hashable, list[Item]] = {}
     for item in items:
         groups.setdefault(key(item), []).append(item)
     return list(groups.values())

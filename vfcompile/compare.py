@@ -1,7 +1,5 @@
 """Compares two arrays exactly, in units in the last place (ULP), or within a tolerance."""
 
-from __future__ import annotations
-
 import math
 from typing import Any, NamedTuple
 
@@ -11,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from vfruntime.arrays import from_dlpack
 from vfruntime.diagnostics import ArgumentError
 from vfruntime.dtypes import DType, as_dtype, complex32, fp8_e8m0
+lazy from vfruntime.codec import decode
 
 SHOWN = 5
 _CHUNK = 1 << 15  # keeps the temporaries in cache, however long the arrays are
@@ -248,8 +247,6 @@ def _halves(values: NDArray[Any]) -> NDArray[Any]:
 
 
 def _decode(codes: NDArray[Any], dtype: DType) -> NDArray[Any]:
-    from vfruntime.codec import decode
-
     return decode(codes, dtype)
 
 

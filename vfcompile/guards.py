@@ -1,13 +1,11 @@
 """When a compiled kernel may be used again: its compile-time arguments, and what it read from outside."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 
-_ABSENT = object()
+_ABSENT = sentinel("_ABSENT")
 
 
 def constant_key(value: Any) -> tuple[Any, ...]:
@@ -61,7 +59,7 @@ class Guards:
 def _attribute_or_absent(owner: Any, name: str) -> Any:
     try:
         return getattr(owner, name)
-    except (AttributeError, ValueError):  # the second is from an emptied cell
+    except AttributeError, ValueError:  # the second is from an emptied cell
         return _ABSENT
 
 

@@ -1,11 +1,9 @@
 """`@simd_vf`, and the kernel that it makes: one graph for each choice of types and constants."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, partial, reduce, update_wrapper
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import Any, Literal, overload
 
 from vfcompile.frontend.source import Source
 from vfcompile.guards import Guards, constant_key
@@ -15,11 +13,13 @@ from vfruntime.enums import Ctrl, Settings
 from vfruntime.machine import bind
 from vfruntime.runnable import Runnable
 from vfruntime.shortcuts import Shortcuts
-
-if TYPE_CHECKING:
-    from vfcompile.frontend.interface import Interface
-    from vfruntime.analysis import Report, Trace
-    from vfruntime.timing import Schedule
+lazy from vfcompile.ascendc.emit import emit
+lazy from vfcompile.frontend.interface import Interface
+lazy from vfcompile.frontend.lower import compile_kernel
+lazy from vfcompile.verify import verify
+lazy from vfruntime.analysis import Report, Trace, warn_of_hazards
+lazy from vfruntime.native import Call
+lazy from vfruntime.timing import Schedule
 
 
 class Specialisation:
@@ -35,8 +35,6 @@ class Specialisation:
     def warn_once(self) -> None:
         """Warn of the hazards that the graph alone proves."""
         if not self.has_warned:
-            from vfruntime.analysis import warn_of_hazards
-
             self.has_warned = True
             warn_of_hazards(self.graph)
 
@@ -89,8 +87,6 @@ class Kernel(Shortcuts):
             graph.interpret(*run_time)
             return
         arguments = bind(graph, run_time)
-        from vfruntime.native import Call
-
         call = Call(self.interface.names, args, kwargs, arguments, constant_key, guards.items, guards.attributes)
         self._run_and_remember(graph.compiled, call)
 
@@ -105,8 +101,6 @@ class Kernel(Shortcuts):
 
         `expect={"dst": golden}` has what the arrays should hold afterwards, to within `max_ulp`, or `rtol` and `atol`.
         """
-        from vfcompile.verify import verify
-
         graph, arguments, options = self._with_options(args, kwargs, "expect", "max_ulp", "rtol", "atol")
         return verify(graph, arguments, **options)
 
@@ -127,8 +121,6 @@ class Kernel(Shortcuts):
 
     def to_ascendc(self) -> str:
         """The kernel as Ascend C source."""
-        from vfcompile.ascendc.emit import emit
-
         return emit(self.ir)
 
     @property
@@ -142,8 +134,6 @@ class Kernel(Shortcuts):
 
     @cached_property
     def interface(self) -> Interface:
-        from vfcompile.frontend.interface import Interface
-
         return Interface(self.source, self.templates)
 
     def select(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[Specialisation, Sequence[Any]]:
@@ -157,8 +147,6 @@ class Kernel(Shortcuts):
         return chosen, [args[position] for position in interface.run_time] if interface.constant else args
 
     def _specialisation(self, named: Mapping[str, Any]) -> Specialisation:
-        from vfcompile.frontend.lower import compile_kernel
-
         bindings = self.interface.bindings(named)
         key = frozenset((unknown, constant_key(value)) for unknown, value in bindings.items())
         chosen = self._compiled.get(key)

@@ -1,8 +1,6 @@
 """The language's types as an editor should see them in a kernel. This module exists only for type checkers."""
 
-from typing import Annotated, Any, Generic, Self, TypeAlias
-
-from typing_extensions import TypeVar
+from typing import Annotated, Any, Generic, Self, TypeAlias, TypeVar
 
 __all__ = [
     "AddrReg", "Const", "MaskReg", "Ref", "RegTensor", "RegTraitNumOne", "RegTraitNumTwo", "UBuf", "UnalignRegForLoad",

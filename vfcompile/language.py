@@ -1,7 +1,5 @@
 """The types and built-in functions of the kernel language. The compiler knows them by identity."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from copy import copy
 from functools import update_wrapper

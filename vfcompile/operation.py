@@ -3,8 +3,6 @@
 `AscendC::Reg` takes the entries as they are. Another spelling, such as the C API, describes how it differs.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property, reduce

@@ -4,8 +4,6 @@ The frontend folds as it lowers, because a folded condition decides what is type
 program, so a folded result cannot differ from a run-time one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any

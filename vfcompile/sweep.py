@@ -1,22 +1,20 @@
 """Measures an elementwise kernel's error on every input of its type."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+lazy from bisect import bisect_left, bisect_right
+lazy from concurrent.futures import Executor, ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy from tqdm import tqdm
 
 from vfcompile.compare import round_to
 from vfruntime.diagnostics import ArgumentError
 from vfruntime.dtypes import DType, as_dtype
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 BIN_EDGES = (0, 0.5, 1, 2, 4, 8, 16, 256, 65536, math.inf)
 _BLOCK = 1 << 16  # inputs per kernel call, so that the temporaries stay in cache
@@ -99,10 +97,6 @@ def sweep(
     closed range. The work runs on `executor`, or else on a thread for each core. The progress bar shows on a terminal
     unless `progress` decides otherwise.
     """
-    from concurrent.futures import ThreadPoolExecutor
-
-    from tqdm import tqdm
-
     job = _Job(kernel, reference, _sweepable("dtype", dtype), _sweepable("out_dtype", out_dtype or dtype))
     if executor is not None and not hasattr(executor, "map"):
         raise ArgumentError(f"`executor` must be a concurrent.futures executor, not {executor!r}")
@@ -131,14 +125,12 @@ def _sweepable(name: str, spelling: object) -> DType:
 
 def _bit_patterns(dtype: DType, within: tuple[float, float] | None) -> list[range]:
     """The inputs, as runs of consecutive bit patterns."""
-    from bisect import bisect_left, bisect_right
-
     everything = range(1 << 8 * dtype.size)
     if within is None:
         return [everything]
     try:
         low, high = map(float, within)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ArgumentError(f"`within` must be two numbers, (low, high), not {within!r}") from None
     spans = []
     for half in _split(everything, len(everything) // 2):  # in each, the values only rise or only fall, NaNs last
@@ -178,7 +170,7 @@ def _special_points(job: _Job, spans: list[range]) -> tuple[Point, ...]:
     inside = [bits for bits in patterns if any(bits in span for span in spans)]
     src = np.unique(np.array([*inside, spans[0][0], spans[-1][-1]], unsigned)).view(job.source.dtype)
     dst, exact, ulps = _evaluate(job, src)
-    return tuple(map(Point, src, dst, exact, ulps.tolist()))
+    return tuple(map(Point, src, dst, exact, ulps.tolist(), strict=True))
 
 
 def _run_task(job: _Job, task: range) -> Sweep:

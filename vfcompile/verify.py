@@ -1,7 +1,5 @@
 """`verify`: run both engines and `check`, compare the outputs, and explain the first mismatch."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 

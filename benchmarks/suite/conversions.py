@@ -1,7 +1,5 @@
 """Narrowing to half, bfloat16, fp8 and int8."""
 
-from typing import TypeVar
-
 import ml_dtypes
 import numpy as np
 
@@ -22,7 +20,6 @@ from examples.quantize import SATURATE, quantize_fp8, quantize_int8
 from examples.rms_norm import load_widened
 from vfcompile import RegTensor, RoundMode, SatMode, StoreDist, UBuf, bfloat16, float32, half, int8, simd_vf, uint32
 
-T = TypeVar("T")
 LANES = vf.lanes(float32)
 NEAREST = SATURATE._replace(satMode=SatMode.NO_SAT)
 TO_ODD = NEAREST._replace(roundMode=RoundMode.CAST_ODD)
@@ -31,7 +28,7 @@ FP8_SCALE = 200.0
 
 
 @simd_vf
-def narrow(dst: UBuf[T], src: UBuf[float32], count: uint32):
+def narrow[T](dst: UBuf[T], src: UBuf[float32], count: uint32):
     x = RegTensor[float32]()
     y = RegTensor[T]()
     for i in range(vf.CeilDivision(count, LANES)):

@@ -1,7 +1,5 @@
 """Finds the memory behind an array argument, without ever copying it."""
 
-from __future__ import annotations
-
 import ctypes
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Encoding and decoding, on the host, the formats that NumPy lacks. It runs the lane programs of Cast."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import Any
 

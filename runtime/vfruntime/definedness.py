@@ -4,8 +4,6 @@ A vector's shadow has one unsigned mark for each lane: zero if the lane is defin
 from. Marks start at lanes loaded from outside an array, and follow the data through the program.
 """
 
-from __future__ import annotations
-
 from functools import lru_cache, reduce
 from typing import Literal, NamedTuple
 

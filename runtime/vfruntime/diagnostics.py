@@ -1,9 +1,8 @@
 """Source positions, the errors that users see, and how both are drawn."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
+lazy from unicodedata import east_asian_width
 
 
 class Span(NamedTuple):
@@ -43,8 +42,6 @@ NO_SPAN = Span("<unknown>", 0, 0, 0, "")
 
 def _width(text: str) -> int:
     """Terminal cells, so that carets line up after tabs and Chinese text."""
-    from unicodedata import east_asian_width
-
     return sum(2 if east_asian_width(char) in "WF" else 1 for char in text.expandtabs(4))
 
 

@@ -1,11 +1,10 @@
 """The device's element types."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
+lazy import ml_dtypes  # which can take longer than all else that a first call does
 
 from vfruntime.lanes import F16, F32, I8, I16, I32, I64, U8, U16, U32, U64, Elem
 
@@ -45,8 +44,6 @@ class DType:
     def dtype(self) -> np.dtype[Any]:
         if not isinstance(self.array_type, str):
             return np.dtype(self.array_type)
-        import ml_dtypes  # which can take longer than all else that a first call does
-
         found: np.dtype[Any] = np.dtype(getattr(ml_dtypes, self.array_type))
         return found
 
@@ -55,8 +52,6 @@ class DType:
         """The limits of a float type."""
         if issubclass(self.dtype.type, np.floating):
             return np.finfo(self.dtype)
-        import ml_dtypes
-
         return ml_dtypes.finfo(self.dtype)
 
     @property

@@ -1,7 +1,5 @@
 """The compile-time options of `AscendC::Reg`, under the vendor's names, and a kernel's own settings."""
 
-from __future__ import annotations
-
 from enum import Enum
 from typing import Literal, NamedTuple
 

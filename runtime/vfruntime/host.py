@@ -1,7 +1,5 @@
 """The core's registers, which outlive a call, and the host's ways to reach them. Each thread is a core."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Runs a graph op by op in NumPy, and tells an observer of each."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from operator import itemgetter

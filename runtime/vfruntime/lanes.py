@@ -4,12 +4,10 @@ Nothing is computed here. An instruction's semantics run once on symbolic `Lanes
 which each engine translates. So only the primitives exist twice, and this module is their specification.
 """
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 SCALAR = 0  # the lane count of a value that is not a vector
 BLOCK_BYTES = 32
@@ -64,7 +62,7 @@ I8, I16, I32, I64 = (Elem("i", bits) for bits in (8, 16, 32, 64))
 U8, U16, U32, U64 = (Elem("u", bits) for bits in (8, 16, 32, 64))
 F16, F32, F64 = (Elem("f", bits) for bits in (16, 32, 64))
 
-Operand: TypeAlias = "Lanes | int | float"
+type Operand = "Lanes | int | float"
 
 
 class Lanes:

@@ -1,7 +1,5 @@
 """What both engines share: binding a call's arguments, and putting a fault into words."""
 
-from __future__ import annotations
-
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence

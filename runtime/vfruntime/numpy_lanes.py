@@ -3,13 +3,11 @@
 A vector is a one-dimensional array, possibly strided or shared, and is never changed; a scalar is a NumPy scalar.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from functools import lru_cache
 from types import CodeType
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,7 +16,7 @@ from vfruntime.lanes import LANEWISE, Lanes, Program
 from vfruntime.numpy_math import from_bits, numpy_type
 from vfruntime.numpy_memory import Array, Trap
 
-Function: TypeAlias = Callable[..., tuple[Any, ...]]
+type Function = Callable[..., tuple[Any, ...]]
 
 # In these, {0}, {1}... are the operands; `_Writer._fill` has the other fields.
 _EXPRESSIONS = {

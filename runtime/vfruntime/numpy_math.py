@@ -3,8 +3,6 @@
 Lane-wise ones take NumPy scalars as well as arrays; `[()]` turns a 0-d result back into a scalar.
 """
 
-from __future__ import annotations
-
 from functools import cache
 from typing import Any
 

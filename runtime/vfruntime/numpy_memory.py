@@ -1,15 +1,13 @@
 """The primitives that have effects, in NumPy. `lanes.Effects` specifies them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from vfruntime.lanes import BLOCK_BYTES, NO_BUFFER, READ_OUTSIDE, WRITE_OUTSIDE, Fault
 
-Array: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
+type Array = "np.ndarray[Any, np.dtype[Any]]"
 
 
 class Failure(NamedTuple):

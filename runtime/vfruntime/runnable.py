@@ -1,20 +1,20 @@
 """A graph with all that can be done to it. Each tool is imported on first use."""
 
-from __future__ import annotations
-
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from vfruntime.diagnostics import ArgumentError
 from vfruntime.ir.graph import Graph
 from vfruntime.isa.spec import Effect
 from vfruntime.machine import bind, in_order
 from vfruntime.shortcuts import Shortcuts
-
-if TYPE_CHECKING:
-    from vfruntime.analysis import Report, Trace
-    from vfruntime.native import Compiled
-    from vfruntime.timing import Schedule
+lazy from vfruntime.analysis import Report, Trace, check, trace
+lazy from vfruntime.interpreter import interpret
+lazy from vfruntime.ir.dot import to_dot
+lazy from vfruntime.ir.parser import parse
+lazy from vfruntime.ir.printer import to_text
+lazy from vfruntime.native import Call, Compiled
+lazy from vfruntime.timing import Schedule, schedule
 
 
 class Runnable(Graph, Shortcuts):
@@ -26,8 +26,6 @@ class Runnable(Graph, Shortcuts):
 
     def __str__(self) -> str:
         """The text that `parse_ir` reads."""
-        from vfruntime.ir.printer import to_text
-
         return to_text(self)
 
     __repr__ = __str__
@@ -37,8 +35,6 @@ class Runnable(Graph, Shortcuts):
 
     def to_dot(self) -> str:
         """A Graphviz drawing."""
-        from vfruntime.ir.dot import to_dot
-
         return to_dot(self)
 
     @cached_property
@@ -48,8 +44,6 @@ class Runnable(Graph, Shortcuts):
 
     @cached_property
     def compiled(self) -> Compiled:
-        from vfruntime.native import Compiled
-
         return Compiled(self)
 
     def _call_checked(self, /, *args: Any, **kwargs: Any) -> None:
@@ -58,42 +52,30 @@ class Runnable(Graph, Shortcuts):
             self.interpret(*args, **kwargs)
             return
         arguments = bind(self, args, kwargs)
-        from vfruntime.native import Call
-
         names = [parameter.name for parameter in self.parameters]
         self._run_and_remember(self.compiled, Call(names, args, kwargs, arguments))
 
     def interpret(self, /, *args: Any, **kwargs: Any) -> None:
         """Run on the NumPy interpreter, in place."""
-        from vfruntime.interpreter import interpret
-
         interpret(self, bind(self, args, kwargs))
 
     def check(self, /, *args: Any, **kwargs: Any) -> Report:
         """What would go wrong on the device. The arrays and AR stay as they are."""
-        from vfruntime.analysis import check
-
         return check(self, in_order(self, args, kwargs))
 
     def trace(self, /, *args: Any, **kwargs: Any) -> Trace:
         """Each executed op with its values, or only those of some `line`, `iteration` or `lane`."""
-        from vfruntime.analysis import trace
-
         pending = [parameter.name for parameter in self.parameters[len(args) :]]
         filters = {name: kwargs.pop(name, None) for name in ("line", "iteration", "lane") if name not in pending}
         return trace(self, in_order(self, args, kwargs), **filters)
 
     def schedule(self, /, *args: Any, **kwargs: Any) -> Schedule:
         """The predicted cycles on the device, and what limits them."""
-        from vfruntime.timing import schedule
-
         return schedule(self, in_order(self, args, kwargs))
 
 
 def parse_ir(text: str, file: str = "<ir>") -> Runnable:
     """Read back `str(kernel.ir)`. A mistake is a CompileError, at a line and column of `file`."""
-    from vfruntime.ir.parser import parse
-
     if not isinstance(text, str):
         raise ArgumentError(f"IR text must be a str, not {type(text).__name__}")
     return Runnable(parse(text, file))

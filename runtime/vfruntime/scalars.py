@@ -1,7 +1,5 @@
 """Checks a scalar argument against its dtype."""
 
-from __future__ import annotations
-
 import cmath
 import operator
 from numbers import Complex, Real

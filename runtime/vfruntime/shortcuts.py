@@ -1,12 +1,9 @@
 """Lets a call that is like an earlier one go straight to native code, with no Python in between."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from vfruntime.native import Call, Compiled
+lazy from vfruntime.native import Call, Compiled
 
 _MOST_SHORTCUTS = 16
 

@@ -1,7 +1,5 @@
 """The types of op-graph values, and the lanes that each is made of."""
 
-from __future__ import annotations
-
 from enum import Enum
 from typing import NamedTuple
 

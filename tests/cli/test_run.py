@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -189,7 +190,7 @@ def test_a_failure_says_why_and_changes_no_file(command, line, message):
         (b"x = 1\nimport absent\n", "k.py:2 failed to load:\nModuleNotFoundError"),
         (b"def f(:\n", "SyntaxError"),
         (b"raise SystemExit(0)\n", "k.py:1 failed to load:\nSystemExit"),
-        ("name = '复制'\n".encode("gbk"), "utf-8"),
+        ("name = '复制'\n".encode("gbk"), "UTF-8"),
     ],
 )
 def test_a_file_that_cannot_be_imported_is_explained(command, source, message):
@@ -225,7 +226,7 @@ def test_a_closed_pipe_is_no_traceback():
 @pytest.mark.parametrize(
     ("line", "shown"), re.findall(r"^\$ vfcompile (.*)\n([^$]*?)(?=^\$|^```)", (ROOT / "docs/cli.md").read_text(), re.M)
 )
-def test_the_manual_shows_real_output(command, monkeypatch, line, shown):
-    monkeypatch.chdir(ROOT)
+def test_the_manual_shows_real_output(command, line, shown):
+    shutil.copytree(ROOT / "examples", "examples")
     _, output, errors = command(line)
     assert output + errors == shown

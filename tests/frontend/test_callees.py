@@ -22,7 +22,7 @@ def next_tile(x: RegTensor[T], mask: MaskReg, src: Ref[UBuf[T]], left: Ref[uint3
 
 
 @simd_callee
-def combine(x: "RegTensor[T, trait]", op: Const[object], trait: Const[vf.RegTrait] = vf.RegTraitNumOne):  # noqa: F821
+def combine(x: RegTensor[T, trait], op: Const[object], trait: Const[vf.RegTrait] = vf.RegTraitNumOne):  # noqa: F821
     y = op(x, x)
     return y, y + trait.REG_NUM
 

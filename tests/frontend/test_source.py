@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import importlib.util
 import os
-import sys
 import time
 
 import cloudpickle
@@ -148,7 +147,6 @@ def test_postponed_annotations_are_resolved_at_decoration():
     assert [kernel.ir.arrays[0].type.dtype for kernel in kernels] == [vf.int8, vf.half]
 
 
-@pytest.mark.skipif(sys.version_info < (3, 12), reason="the syntax is new in Python 3.12")
 def test_type_parameters_keep_their_declared_order_through_cloudpickle():
     kernel = run_cell("@simd_vf\ndef kernel[A, B](out: UBuf[B]):\n    out[0] = sizeof(A)")["kernel"]
     assert stored_by(kernel[vf.half]) == stored_by(cloudpickle.loads(cloudpickle.dumps(kernel))[vf.half]) == 2
@@ -158,3 +156,48 @@ def test_the_body_is_never_run():
     names = run_cell("calls = []\ndef spy(): calls.append(1)\n@simd_vf\ndef kernel(): spy()")
     error_of(names["kernel"])
     assert names["calls"] == []
+
+
+def test_annotations_mean_what_their_names_meant_at_the_def():
+    kernels = run_cell("""
+        kernels = []
+        for element in (int8, half):
+            @simd_vf
+            def kernel(out: UBuf[element]):
+                out[0] = 1
+            kernels.append(kernel)
+    """)["kernels"]
+    assert [kernel.ir.arrays[0].type.dtype for kernel in kernels] == [vf.int8, vf.half]
+
+
+@pytest.mark.parametrize("annotation", ["UBuf[int33]", "vf.UBuf[vf.int33]", "Shape"])
+def test_a_misspelt_annotation_is_a_compile_error(annotation):
+    names = run_cell(f"""
+        from typing import NamedTuple
+        class Shape(NamedTuple):
+            rows: int33
+        @simd_vf
+        def kernel(out: {annotation}): pass
+    """)
+    assert "int33" in str(error_of(names["kernel"]))
+
+
+def test_an_annotation_may_name_a_later_parameter():
+    kernel = run_cell("@simd_vf\ndef kernel(out: UBuf[element], element: Const[type]): out[0] = 7")["kernel"]
+    assert stored_by(cloudpickle.loads(cloudpickle.dumps(kernel)).specialize(element=vf.int8), np.int8) == 7
+
+
+@pytest.mark.parametrize("header", ["", "from __future__ import annotations"])
+def test_type_aliases_and_lazy_imports(header):
+    kernel = run_cell(f"""
+        {header}
+        lazy from math import tau
+        lazy from vfcompile import sizeof as size_of, int32 as whole
+        type Word = int32
+        type Array[T] = UBuf[T]
+        @simd_vf
+        def kernel(out: Array[Word]):
+            local: whole = size_of(Word)
+            out[0] = local + Word(tau)
+    """)["kernel"]
+    assert stored_by(kernel) == 4 + 6

@@ -85,7 +85,7 @@ def test_access_beside_guard_pages(variant):
     for seed in range(30):
         arguments = [bind(harness.graph, risky_arrays(harness, variant, random.Random(seed))) for _ in engines]
         prediction = Prediction(harness.graph, arguments[0])
-        interpreted, native = map(observe, engines, arguments)
+        interpreted, native = map(observe, engines, arguments, strict=True)
         assert native.comparable() == interpreted.comparable(), seed
         codes.add(interpreted.error and interpreted.error.code)
         if not interpreted.error or interpreted.error.code != "undefined-lanes":

@@ -78,7 +78,7 @@ def instruction_results(name, source, target, options, batch, column):
     columns = list(zip(*(map(number, row["inputs"]) for row in batch), strict=True))
     if "carry_in" in options:
         columns.append([int(options["carry_in"])] * len(batch))
-    results = apply(variant, *map(operand, variant.operand_types, columns), ctrl=CTRL[column])
+    results = apply(variant, *map(operand, variant.operand_types, columns, strict=False), ctrl=CTRL[column])
     if name.startswith("Compare"):
         return (results[0][:, 0] & 1).tolist()
     if name == "Mull":

@@ -1,7 +1,5 @@
 """The C conversions, whose names spell their options: `asc_<source>2<target>[_<rounding>][_sat][_v2]`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import product
 

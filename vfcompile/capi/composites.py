@@ -1,8 +1,6 @@
 """The C functions that are more than one instruction. They are kernel code, which the compiler type-checks."""
 # mypy: ignore-errors
 
-from typing import TypeVar
-
 from vfcompile.language import MaskReg, Ref, RegTensor, UBuf, UnalignRegForStore, simd_callee, static_assert
 from vfcompile.operation import Operation, Overload
 from vfcompile.ops import Move, MulAddDst, Squeeze, StoreUnAlign
@@ -10,13 +8,11 @@ from vfruntime.dtypes import FLOATS, int32, uint8, uint32
 from vfruntime.enums import GatherMaskMode, PostLiteral
 from vfruntime.isa import TABLE
 
-T = TypeVar("T")
-
 _store_status = Operation("asc_storealign_squeeze_status", [Overload(TABLE["asc_storealign_squeeze_status"])])
 
 
 @simd_callee
-def asc_fma(src0: RegTensor[T], src1: RegTensor[T], src2: RegTensor[T], mask: MaskReg) -> RegTensor[T]:
+def asc_fma[T](src0: RegTensor[T], src1: RegTensor[T], src2: RegTensor[T], mask: MaskReg) -> RegTensor[T]:
     """Returns `src0 * src1 + src2`, rounded once: MulAddDst on a copy of `src2`. For half, bfloat16 and float32."""
     static_assert(T in FLOATS, "asc_fma takes half, bfloat16 or float32")
     result = src2
@@ -34,7 +30,7 @@ def asc_mask(src, mask=None):  # a register or a mask, so no annotation fits
 
 
 @simd_callee
-def asc_squeeze_and_storeunalign(
+def asc_squeeze_and_storeunalign[T](
     address: UBuf[T], dst: RegTensor[T], ureg: UnalignRegForStore, src: RegTensor[T], mask: MaskReg
 ) -> None:
     """Squeeze `src` into `dst`, store the lanes kept at `address` plus AR bytes, and add their size to AR."""

@@ -1,7 +1,5 @@
 """The C functions on registers and masks."""
 
-from __future__ import annotations
-
 from vfcompile.capi.constants import HALVES
 from vfcompile.capi.spelling import (
     IEEE,

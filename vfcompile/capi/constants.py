@@ -1,7 +1,5 @@
 """The compile-time arguments that only the C API has."""
 
-from __future__ import annotations
-
 from enum import Enum, auto
 
 from vfruntime.enums import MemType, RegLayout

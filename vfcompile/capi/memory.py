@@ -1,7 +1,5 @@
 """The C functions that reach memory, and the barriers and address registers that go with them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Every name of the C API, with what it stands for."""
 
-from __future__ import annotations
-
 from itertools import chain
 
 from vfcompile.capi import casts, compute, memory

@@ -1,9 +1,7 @@
 """How a C function is written down as data, and the sets of types that the C API repeats."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from vfcompile.operation import LoopIndex, Overload, Passing, Slot
 from vfruntime.dtypes import (
@@ -23,7 +21,7 @@ from vfruntime.dtypes import (
 from vfruntime.isa import TABLE
 from vfruntime.isa.spec import Access
 
-Spellings: TypeAlias = Iterator[tuple[str, Overload]]  # each name is without its `asc_`
+type Spellings = Iterator[tuple[str, Overload]]  # each name is without its `asc_`
 
 INT8, INT16, INT32 = (int8, uint8), (int16, uint16), (int32, uint32)
 INTS = (*INT8, *INT16, *INT32)

@@ -1,13 +1,12 @@
 """The `vfcompile` command. Each subcommand is a module with `add_arguments` and `run`, imported only when chosen."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from keyword import iskeyword
+lazy from importlib.metadata import version
 
 from vfruntime.diagnostics import CompileError, Error, ExecutionError, HazardWarning
 
@@ -76,7 +75,5 @@ class _ShowVersion(argparse.Action):
     """argparse's own action would read the package's metadata at every start."""
 
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
-
         print("vfcompile", version("vfcompile"))
         parser.exit()

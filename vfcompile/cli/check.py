@@ -1,7 +1,5 @@
 """`vfcompile check`: report what would go wrong on the device."""
 
-from __future__ import annotations
-
 import argparse
 import json
 

@@ -1,7 +1,5 @@
 """`vfcompile emit`: write a kernel as Ascend C."""
 
-from __future__ import annotations
-
 import argparse
 from pathlib import Path
 

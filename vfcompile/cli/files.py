@@ -1,7 +1,5 @@
 """Writing a command's output files so that a failure leaves the old ones whole."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """`vfcompile import`: translate the vector functions of an Ascend C file to Python."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from pathlib import Path

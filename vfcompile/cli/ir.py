@@ -1,7 +1,5 @@
 """`vfcompile ir`: print a kernel's op-graph."""
 
-from __future__ import annotations
-
 import argparse
 
 from vfcompile.cli.target import add_kernel_arguments, load_graph

@@ -1,7 +1,5 @@
 """`vfcompile run`: run a kernel, then compare or save its outputs."""
 
-from __future__ import annotations
-
 import argparse
 import io
 import sys

@@ -1,7 +1,5 @@
 """`vfcompile schedule`: predict a kernel's cycles on the device."""
 
-from __future__ import annotations
-
 import argparse
 import json
 from pathlib import Path

@@ -1,14 +1,13 @@
 """`FILE.py:KERNEL name=value ...`, as every command that takes a kernel reads it."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from collections import namedtuple
-from importlib.machinery import SourceFileLoader
-from importlib.util import module_from_spec, spec_from_loader
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from typing import Any
+lazy import traceback
 
 import numpy as np
 
@@ -90,8 +89,8 @@ def _execute(path: Path) -> dict[str, Any]:
     if not path.is_file():
         raise ArgumentError(f"there is no file {path}")
     loader = SourceFileLoader("__kernels__", str(path))
-    spec = spec_from_loader(loader.name, loader)
-    assert spec is not None
+    spec = ModuleSpec(loader.name, loader, origin=loader.path)
+    spec.has_location = True
     module = sys.modules[spec.name] = module_from_spec(spec)
     sys.path.insert(0, str(path.resolve().parent))
     try:
@@ -104,8 +103,6 @@ def _execute(path: Path) -> dict[str, Any]:
 
 
 def _describe_failure(path: str, error: BaseException) -> str:
-    import traceback
-
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
     place = f"{path}:{lines[-1]}" if lines else path
     return f"{place} failed to load:\n{''.join(traceback.format_exception_only(error)).rstrip()}"

@@ -1,7 +1,5 @@
 """The text after `name=` on the command line, as an array, a scalar or a compile-time value."""
 
-from __future__ import annotations
-
 import ast
 import cmath
 import zlib
@@ -50,7 +48,7 @@ def parse_literal(text: str) -> object:
     for parse in (ast.literal_eval, float):  # only float() knows inf and nan
         try:
             return parse(text)
-        except (ValueError, TypeError, SyntaxError, RecursionError):
+        except ValueError, TypeError, SyntaxError, RecursionError:
             continue
     return text
 

@@ -1,21 +1,20 @@
 """What annotations mean, and the signature that a function's annotations make."""
 
-from __future__ import annotations
-
 import ast
 import inspect
 import sys
+from annotationlib import Format, get_annotations
 from collections.abc import Callable
 from contextlib import suppress
 from types import GenericAlias
-from typing import Any, NamedTuple, TypeAlias, TypeVar, get_origin
+from typing import Any, NamedTuple, TypeAliasType, TypeVar, cast, get_origin
 
 from vfcompile.frontend import outside
 from vfcompile.frontend.source import Source
 from vfcompile.frontend.syntax import definition_of
 from vfcompile.frontend.values import Mistake, describe
 from vfcompile.guards import Guards
-from vfcompile.language import Const, KernelType, Ref
+from vfcompile.language import Const, KernelType, Ref, as_tuple
 from vfruntime.diagnostics import Diagnostic, Span
 from vfruntime.dtypes import as_dtype
 from vfruntime.enums import RegTrait
@@ -28,9 +27,9 @@ class ConstName(NamedTuple):
     name: str
 
 
-Unknown: TypeAlias = TypeVar | ConstName
-Bindings: TypeAlias = dict[Unknown, Any]
-Resolver: TypeAlias = Callable[[str], Any]
+Unknown = TypeVar | ConstName
+type Bindings = dict[Unknown, Any]
+type Resolver = Callable[[str], Any]
 
 
 def name_of(unknown: Unknown) -> str:
@@ -82,7 +81,7 @@ class StructPattern(NamedTuple):
     fields: dict[str, Pattern]
 
 
-Annotation: TypeAlias = Pattern | ConstPattern | StructPattern
+type Annotation = Pattern | ConstPattern | StructPattern
 
 
 def unbound(unknown: Unknown) -> Mistake:
@@ -147,10 +146,9 @@ def _struct(cls: Any, resolve: Resolver) -> StructPattern:
     def resolve_in_class(name: str) -> Any:
         return home[name] if name in home else as_dtype(name) or resolve(name)
 
-    fields = {}
+    fields, annotations = {}, get_annotations(cls, format=Format.FORWARDREF)
     for name in cls._fields:
-        written = getattr(cls, "__annotations__", {}).get(name)
-        written = _evaluated(written, resolve_in_class)
+        written = _evaluated(annotations.get(name), resolve_in_class)
         if not (isinstance(written, TypeVar) or as_dtype(written)):
             raise Mistake(
                 f"the field `{name}` of {cls.__name__} is not annotated with a scalar dtype",
@@ -162,11 +160,14 @@ def _struct(cls: Any, resolve: Resolver) -> StructPattern:
 
 def _evaluated(written: Any, resolve: Resolver) -> Any:
     written = getattr(written, "__forward_arg__", written)
+    if isinstance(alias := get_origin(written) or written, TypeAliasType):
+        return _evaluated(alias.__value__ if alias is written else alias.__value__[written.__args__], resolve)
     if not isinstance(written, str):
         return written
     try:
-        return _object(ast.parse(written.strip(), mode="eval").body, resolve)
-    except (SyntaxError, ValueError, RecursionError):
+        found = _object(ast.parse(written.strip(), mode="eval").body, resolve)
+        return found if isinstance(found, str) else _evaluated(found, resolve)
+    except SyntaxError, ValueError, RecursionError:
         raise _not_a_type(written) from None
 
 
@@ -181,9 +182,9 @@ def _object(node: ast.expr, resolve: Resolver) -> Any:
             return outside.attribute(_object(owner, resolve), name, Guards())
         case ast.Tuple(items):
             return tuple(_object(item, resolve) for item in items)
-        case ast.Subscript(owner, index) if isinstance(origin := _object(owner, resolve), type):
+        case ast.Subscript(owner, index) if isinstance(origin := _object(owner, resolve), type | TypeAliasType):
             arguments = _object(index, resolve)
-            return GenericAlias(origin, arguments if type(arguments) is tuple else (arguments,))
+            return GenericAlias(cast(type, origin), as_tuple(arguments))
     raise Mistake(f"`{ast.unparse(node)}` cannot be part of an annotation", "give it a name outside the function")
 
 

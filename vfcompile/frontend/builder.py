@@ -1,7 +1,5 @@
 """The graph under construction: its open blocks, and the ops appended to them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Inlining a call of a @simd_callee function."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar

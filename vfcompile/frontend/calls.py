@@ -1,7 +1,5 @@
 """Lowering a call, by what is called: an op, a callee, a type or a built-in function."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable
 from enum import Enum

@@ -1,7 +1,5 @@
 """The compile-time arguments of a kernel or a callee: `Const` parameters and what is in square brackets."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, get_origin
 

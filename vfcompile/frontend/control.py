@@ -1,7 +1,5 @@
 """Run-time loops and branches: which variables they carry, and which have no value afterwards."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Container, Hashable
 from typing import Any
 
@@ -34,7 +32,7 @@ class _Join:
         if _same(one, other):
             return one
         if isinstance(one, tuple) and type(one) is type(other) and len(one) == len(other):
-            return rebuilt(one, map(self.merge, one, other))
+            return rebuilt(one, map(self.merge, one, other, strict=True))
         if kind_of(one) is Kind.SCALAR and kind_of(other) is Kind.SCALAR:
             dtype = scalars.common_type(one, other)
             one, other = (self._converted(*side, dtype) for side in zip(self.blocks, (one, other), strict=True))

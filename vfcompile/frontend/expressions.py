@@ -1,7 +1,5 @@
 """Lowering expressions."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable, Sequence
 from copy import copy

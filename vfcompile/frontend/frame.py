@@ -1,7 +1,5 @@
 """The state of lowering one function: the kernel, or one inlined call of a callee."""
 
-from __future__ import annotations
-
 import ast
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable

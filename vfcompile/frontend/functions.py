@@ -1,7 +1,5 @@
 """The built-in functions: ours, and those of Python that a kernel may call."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from functools import reduce
@@ -14,6 +12,7 @@ from vfcompile.frontend.values import Constant, Mistake, describe, dtype_from, i
 from vfruntime.enums import RegTrait
 from vfruntime.ir.graph import Value
 from vfruntime.types import register_type
+lazy from vfcompile.frontend.printing import printf
 
 _MATH = frozenset({"ceil", "cos", "exp", "floor", "ldexp", "log", "log10", "log2", "pow", "sin", "sqrt", "tan", "tanh"})
 
@@ -60,7 +59,7 @@ def _number(kind: type, example: str) -> Callable[..., Any]:
             raise Mistake(f"`{kind.__name__}` has no width", f"convert with a dtype, as in `{example}(x)`")
         try:
             return kind(plain(value, "the argument"))
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             raise Mistake(f"{describe(value)} cannot be made {'an int' if kind is int else 'a float'}") from None
 
     return number
@@ -99,8 +98,6 @@ def _static_assert(frame: Frame, /, condition: Any, message: Any = "") -> None:
 
 
 def _printf(frame: Frame, /, format: Any, *values: Any) -> None:
-    from vfcompile.frontend.printing import printf
-
     printf(frame.builder, format, list(values))
 
 

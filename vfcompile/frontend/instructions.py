@@ -1,7 +1,5 @@
 """Lowering a call of an op: its operands, and the variables that it writes."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from vfcompile.frontend import scalars
@@ -15,6 +13,7 @@ from vfruntime.dtypes import int64, uint8
 from vfruntime.ir.graph import Value
 from vfruntime.isa.spec import Access, Param
 from vfruntime.types import Kind, Type, pointer_type
+lazy from vfcompile.frontend.misfits import explain
 
 # These work in steps, so a destination of another width must not be one of their sources.
 _NOT_IN_PLACE = frozenset({"MulsCast", "ExpSub", "Abs"})
@@ -25,8 +24,6 @@ def call_operation(frame: Frame, call: Call) -> Any:
     try:
         choice = choose(call, frame.compilation.choices)
     except NoOverload as failure:
-        from vfcompile.frontend.misfits import explain
-
         raise explain(call, failure.misfits) from None
     variant, span = choice.variant, frame.builder.span
     passed = {slot.target: (slot, a) for slot, a in choice.arguments if slot.passing in (Passing.PLAIN, Passing.COPY)}

@@ -1,7 +1,5 @@
 """How the arguments of a call from Python choose a kernel's specialisation."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from inspect import Parameter

@@ -1,7 +1,5 @@
 """One specialisation of a kernel, from its source to a verified graph."""
 
-from __future__ import annotations
-
 import sys
 from collections import Counter
 from functools import partial
@@ -21,6 +19,7 @@ from vfruntime.enums import Settings
 from vfruntime.ir.graph import Graph, Parameter, Value
 from vfruntime.ir.verify import verify
 from vfruntime.types import Kind
+lazy from vfruntime.analysis.pressure import peak_pressure
 
 # Python's default is too low for the deepest source that the limits allow.
 _RECURSION_LIMIT = 20_000
@@ -73,8 +72,6 @@ def _check_register_limits(graph: Graph, compilation: Compilation) -> None:
     addresses = sum(op.instruction.name == "CreateAddrReg" for op in graph.body.ops())
     if not any(counts[kind] + addresses > limit for kind, limit in _REGISTER_LIMITS.items()):
         return
-    from vfruntime.analysis.pressure import peak_pressure
-
     peaks = peak_pressure(graph)
     for kind, limit in _REGISTER_LIMITS.items():
         count, span = peaks.get(kind, (0, graph.span))

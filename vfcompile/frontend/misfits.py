@@ -1,7 +1,5 @@
 """Explaining a call that no overload fits."""
 
-from __future__ import annotations
-
 from collections import Counter
 from contextlib import suppress
 

@@ -1,7 +1,5 @@
 """Python's operators on registers, masks, pointers, scalars and compile-time values."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from vfcompile.frontend import scalars

@@ -1,27 +1,28 @@
 """What a kernel reads from Python: globals, closure variables and their attributes."""
 
-from __future__ import annotations
-
 import builtins
 from enum import Enum, EnumType
 from types import GenericAlias, ModuleType
-from typing import Any, TypeVar
+from typing import Any, TypeAliasType, TypeVar
 
 import numpy as np
 
-from vfcompile.frontend.source import Source
+from vfcompile.frontend.source import Source, imported
 from vfcompile.frontend.values import Constant, Mistake, describe, did_you_mean, rebuilt
 from vfcompile.guards import Guards
 from vfruntime.dtypes import DType, as_dtype
 from vfruntime.enums import RegTrait
+lazy import vfcompile
 
 _FIXED_PACKAGES = frozenset({"vfcompile", "vfruntime", "numpy", "ml_dtypes", "math"})  # nobody rebinds their names
 _IMMUTABLE = (int, float, complex, str, type(None), DType, Enum, TypeVar, GenericAlias, ModuleType, type)
-MISSING: Any = object()
+MISSING: Any = sentinel("MISSING")
 
 
 def admit(value: Any, name: str) -> Any:
     """A Python object as a compile-time value."""
+    if isinstance(value, TypeAliasType):
+        return admit(value.__value__, name)
     if isinstance(value, np.generic):
         dtype = as_dtype(value.dtype)
         return Constant.of(dtype, value) if dtype else admit(_python_scalar(value, name), name)
@@ -64,7 +65,7 @@ def lookup(source: Source, name: str, guards: Guards) -> Any:
     if name in source.enclosing:  # only an annotation can mean it, or Python would have made a cell
         return source.enclosing[name]
     if name in function.__globals__:
-        return guards.item(function.__globals__, name)
+        return imported(guards.item(function.__globals__, name))
     return source.module_level.get(name, getattr(builtins, name, MISSING))
 
 
@@ -79,14 +80,12 @@ def attribute(owner: Any, name: str, guards: Guards) -> Any:
         raise Mistake(f"{describe(owner)} has no attribute `{name}`", did_you_mean(name, known))
     if isinstance(owner, ModuleType):
         watched = owner.__name__.partition(".")[0] not in _FIXED_PACKAGES and name in vars(owner)
-        return admit(guards.item(vars(owner), name) if watched else getattr(owner, name), name)
+        return admit(imported(guards.item(vars(owner), name)) if watched else getattr(owner, name), name)
     fixed = isinstance(owner, Enum | EnumType | DType) or _is_frozen(owner)
     return admit(getattr(owner, name) if fixed else guards.attribute(owner, name), name)
 
 
 def explain_missing(name: str, known: list[str]) -> Mistake:
-    import vfcompile
-
     if name in vfcompile.__all__:
         hint = f"write `from vfcompile import {name}`"
     else:

@@ -1,7 +1,5 @@
 """Choosing the overload and the template arguments that a call means."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from enum import IntEnum

@@ -1,7 +1,5 @@
 """`vf.printf`: a format of C's becomes a run of print ops."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Scalar arithmetic: C's widths and promotions for typed values, and Python's exact numbers for literals."""
 
-from __future__ import annotations
-
 import cmath
 import operator
 from collections.abc import Callable
@@ -82,7 +80,7 @@ def _rounded(number: Any, dtype: DType) -> Constant:
         with np.errstate(all="ignore"):
             exact = complex(number) if dtype.kind == "complex" else float(number)
             return Constant.of(dtype, np.array(exact).astype(dtype.dtype)[()])
-    except (OverflowError, TypeError):
+    except OverflowError, TypeError:
         raise Mistake(f"{describe(number)} does not fit {dtype}") from None
 
 
@@ -228,7 +226,7 @@ def _exact(key: str, *numbers: Any) -> Any:
         result = _python(key)(*(int(x) if key == "invert" and isinstance(x, bool) else x for x in numbers))
     except ZeroDivisionError:
         raise Mistake("division by zero") from None
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise Mistake(f"`{SYMBOLS[key]}` has no result for {' and '.join(map(describe, numbers))}") from None
     if isinstance(result, int) and result.bit_length() > MAX_LITERAL_BITS:
         raise too_large

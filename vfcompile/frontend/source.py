@@ -1,18 +1,16 @@
 """What is kept of a function when it is decorated: its text, and the names that only its annotations use."""
 
-from __future__ import annotations
-
 import linecache
 import re
 import sys
 import time
 from collections.abc import Mapping
 from functools import lru_cache
-from types import CodeType, FunctionType
-from typing import TYPE_CHECKING, Any
+from types import CodeType, FunctionType, LazyImportType
+from typing import Any
+lazy from annotationlib import Format, get_annotations
 
-if TYPE_CHECKING:
-    from vfcompile.frontend.syntax import Definition
+lazy from vfcompile.frontend.syntax import Definition
 
 _POSTPONED_ANNOTATIONS = 0x1000000  # a flag of code objects
 _STARTED = time.time()
@@ -43,9 +41,10 @@ class Source:
         self.file = code.co_filename
         self.first_line = code.co_firstlineno
         self.lines = _block(_file_lines(function), code)
+        _settle_annotations(function)
         names = _names_in_unevaluated_annotations(function, "".join(self.lines))
         self.enclosing, self.module_level = (
-            {name: scope[name] for name in names if name in scope}
+            {name: imported(scope[name]) for name in names if name in scope}
             for scope in (_enclosing_locals(code) if names else {}, function.__globals__)
         )
         # Those of `def f[T]`, which cloudpickle would lose.
@@ -73,7 +72,7 @@ def _file_lines(function: FunctionType) -> list[str]:
 def _functions_in(text: str, flags: int) -> list[CodeType]:
     try:
         found = [compile(text, "<edited>", "exec", flags, dont_inherit=True)]
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return []
     for code in found:
         found += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
@@ -96,13 +95,24 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip(" \t"))
 
 
+def imported(value: object) -> Any:
+    """A namespace holds a stand-in for a `lazy` import until Python itself first uses the name."""
+    return value.resolve() if isinstance(value, LazyImportType) else value
+
+
+def _settle_annotations(function: FunctionType) -> None:
+    """Evaluate them now, before a loop rebinds their names. If that fails, the compiler will read them as text."""
+    try:
+        function.__annotations__ = function.__annotations__
+    except Exception:
+        function.__annotations__ = get_annotations(function, format=Format.STRING)
+
+
 def _names_in_unevaluated_annotations(function: FunctionType, text: str) -> set[str]:
     """These and perhaps a few more, found without parsing."""
     annotations = re.findall(r"[\n;]\s*\w+ *:([^=#\n]+)", text)  # of locals
-    if function.__code__.co_flags & _POSTPONED_ANNOTATIONS:
-        annotations += map(str, function.__annotations__.values())
-    else:
-        annotations += re.findall(r"""[:\[,>] *["']([^"'\n]+)""", text)
+    annotations += (written for written in function.__annotations__.values() if isinstance(written, str))
+    annotations += re.findall(r"""[:\[,>] *["']([^"'\n]+)""", text)
     return set(re.findall(r"\w+", " ".join(annotations)))
 
 

@@ -1,7 +1,5 @@
 """Lowering statements."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial

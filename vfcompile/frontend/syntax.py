@@ -1,7 +1,5 @@
 """A function's text as a syntax tree, checked to hold only what the language has."""
 
-from __future__ import annotations
-
 import ast
 from collections import Counter
 from functools import lru_cache
@@ -119,7 +117,7 @@ def _parse(source: Source) -> Definition:
 def _first_statement(text: str, indented: bool, place: Span) -> ast.AST | None:
     try:
         tree: ast.AST = ast.parse(text)
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return None
     except RecursionError:
         raise CompileError(_too_deep(place)) from None

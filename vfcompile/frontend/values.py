@@ -4,11 +4,10 @@ A run-time value is the graph's `Value`. A typed compile-time scalar is a `Const
 object itself: an untyped number (a literal), a dtype, an enum member, an op, or a tuple of any of these.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from types import GenericAlias, ModuleType
 from typing import Any, TypeGuard
+lazy from difflib import get_close_matches
 
 import numpy as np
 
@@ -152,8 +151,6 @@ def describe(value: object) -> str:
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
-    from difflib import get_close_matches
-
     by_lower_case = {candidate.lower(): candidate for candidate in known if not candidate.startswith("_")}
     close = get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.7)
     return f"did you mean `{by_lower_case[close[0]]}`?" if close else ""

@@ -1,7 +1,5 @@
 """Variables in SSA form. Assignment makes no op: a variable is whichever value it was last given."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 

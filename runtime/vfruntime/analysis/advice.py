@@ -1,7 +1,5 @@
 """What `check` says of a graph and its arguments as a whole, without running them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import combinations, starmap
 

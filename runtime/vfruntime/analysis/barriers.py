@@ -1,7 +1,5 @@
 """The classes of memory access, and which of them a LocalMemBar orders."""
 
-from __future__ import annotations
-
 from vfruntime.analysis.flow import of_kind
 from vfruntime.enums import MemType
 from vfruntime.ir.graph import Op

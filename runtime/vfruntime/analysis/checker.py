@@ -1,7 +1,5 @@
 """`check`: run a graph on a copy of its arguments, under every rule."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The operands and results of an executed op, as people read them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -168,7 +166,7 @@ def describe_transfers(graph: Graph, transfers: Sequence[Transfer]) -> str:
 
 def table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(heading, *rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in (heading, *rows))
+    return "\n".join("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in (heading, *rows))
 
 
 def show_iteration(iteration: Sequence[int]) -> str:

@@ -1,7 +1,5 @@
 """What `check` can report, and the report itself."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any, Literal, NamedTuple

@@ -1,15 +1,10 @@
 """Where each value of a graph comes from and goes to."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from typing import TypeVar
 
 from vfruntime.ir.graph import For, Graph, If, Node, Op, Region, Value
 from vfruntime.types import Kind
-
-_Item = TypeVar("_Item", bound=Hashable)
 
 
 class Flow:
@@ -80,7 +75,7 @@ class Flow:
         return any(not isinstance(node, Op) or node.instruction.key == "load" for node in inside)
 
 
-def reach(roots: Iterable[_Item], neighbours: Callable[[_Item], Iterable[_Item]]) -> dict[_Item, None]:
+def reach[Item: Hashable](roots: Iterable[Item], neighbours: Callable[[Item], Iterable[Item]]) -> dict[Item, None]:
     """The roots and all that `neighbours` leads to, in the order found."""
     seen = dict.fromkeys(roots)
     stack = list(seen)

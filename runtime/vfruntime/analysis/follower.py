@@ -1,7 +1,5 @@
 """Follows each value through a run, so that an analysis can attach what it knows to it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 

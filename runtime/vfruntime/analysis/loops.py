@@ -1,7 +1,5 @@
 """Which loops the device runs as hardware loops, by the rules of the vendor's manual."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from vfruntime.analysis.flow import Flow

@@ -1,7 +1,5 @@
 """Labels lanes that are undefined or suspect, and follows the labels to where they matter."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 

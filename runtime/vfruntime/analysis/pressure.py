@@ -1,7 +1,5 @@
 """How many registers of each kind are live at once."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple

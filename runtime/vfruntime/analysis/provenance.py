@@ -1,7 +1,5 @@
 """Explains one element of an output: the store that wrote it, and that lane back through the ops before."""
 
-from __future__ import annotations
-
 import heapq
 from functools import cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What the rules that watch a run have in common."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

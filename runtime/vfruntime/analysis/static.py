@@ -1,7 +1,5 @@
 """The hazards that a graph proves without running. This is on the path of every first call."""
 
-from __future__ import annotations
-
 import warnings
 from bisect import bisect
 from collections import defaultdict

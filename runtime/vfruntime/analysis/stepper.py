@@ -1,7 +1,5 @@
 """Fills stepper.html with the steps of a trace."""
 
-from __future__ import annotations
-
 import base64
 import html
 import json

@@ -1,11 +1,9 @@
 """`trace`: each executed op with its line, iteration and values."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias, overload
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 
@@ -18,11 +16,12 @@ from vfruntime.ir.graph import Graph, Op
 from vfruntime.isa.spec import Effect
 from vfruntime.machine import Arguments, bind
 from vfruntime.types import REGISTER_BYTES
+lazy from vfruntime.analysis.stepper import frame, page
 
 MAX_STEPS = 100_000
 _PRINTED_STEPS = 100
 _NOTEBOOK_STEPS = 1_000
-Numbers: TypeAlias = int | Iterable[int] | None
+type Numbers = int | Iterable[int] | None
 
 
 class _Filter(NamedTuple):
@@ -130,16 +129,12 @@ class Trace(Sequence[Step]):
 
     def to_html(self, path: str | os.PathLike[str] | None = None) -> str:
         """A page that needs no other file, in which to step through the source. It is also written to `path`."""
-        from vfruntime.analysis.stepper import page
-
         text = page(self.graph, self.steps, self.ending, self.lanes)
         if path is not None:
             Path(path).write_text(text, encoding="utf-8")
         return text
 
     def _repr_html_(self) -> str:
-        from vfruntime.analysis.stepper import frame, page
-
         cut = f"Showing {_NOTEBOOK_STEPS:,} of {len(self):,} steps: filter the trace, or use `.to_html(path)`."
         ending = cut if len(self) > _NOTEBOOK_STEPS else self.ending
         return frame(page(self.graph, self.steps[:_NOTEBOOK_STEPS], ending, self.lanes))

@@ -1,7 +1,5 @@
 """A graph as a Graphviz drawing: ops are boxes, values are arrows, and regions are frames."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from vfruntime.ir.graph import For, Graph, If, Op, Region, Value

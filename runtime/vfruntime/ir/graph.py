@@ -10,10 +10,8 @@
 A value is defined once, and may be used after that in its own region and the regions inside it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from vfruntime.diagnostics import NO_SPAN, Span
 from vfruntime.enums import Settings
@@ -160,7 +158,7 @@ class If(_Node):
         return self.operands[0]
 
 
-Node: TypeAlias = Op | For | If
+type Node = Op | For | If
 
 
 class Parameter(NamedTuple):

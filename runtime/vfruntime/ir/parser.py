@@ -1,7 +1,5 @@
 """Reads the text that `printer` writes. Nothing in it is evaluated, and the graph is verified."""
 
-from __future__ import annotations
-
 from vfruntime.diagnostics import NO_SPAN, CompileError, Diagnostic, Span
 from vfruntime.enums import Settings
 from vfruntime.ir.graph import MAX_NESTING, MAX_OPS, For, Graph, If, Node, Op, Parameter, Region, Value

@@ -1,7 +1,5 @@
 """A graph as text, which `parser` reads back."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """IR text as lines of tokens, and the small things that are made of them: names, types and attributes."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable, Iterator

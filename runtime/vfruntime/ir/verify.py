@@ -1,7 +1,5 @@
 """Well-formedness. The engines rely on it: a graph that passes cannot touch memory outside its arrays."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import NoReturn

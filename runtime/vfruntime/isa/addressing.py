@@ -1,7 +1,5 @@
 """What the memory instructions share: address checks, address registers and the ways to form an address."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from inspect import getdoc
 from typing import NamedTuple

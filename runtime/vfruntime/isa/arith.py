@@ -1,7 +1,5 @@
 """Lane-wise arithmetic."""
 
-from __future__ import annotations
-
 import operator
 
 from vfruntime.dtypes import COMPLEX, FLOATS, INTEGERS, bfloat16, float32, half, int8, int16, int32, int64

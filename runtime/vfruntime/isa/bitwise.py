@@ -1,7 +1,5 @@
 """Logic and shifts on the bits of each lane."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
 

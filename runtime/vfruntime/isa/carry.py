@@ -1,7 +1,5 @@
 """The 32-bit instructions from which wider arithmetic is built."""
 
-from __future__ import annotations
-
 from vfruntime.dtypes import int32, uint32
 from vfruntime.isa.family import BINARY
 from vfruntime.isa.spec import DST, GOVERNING, Access, Context, dtypes, instruction, mask, reg

@@ -1,7 +1,5 @@
 """Which casts the device has, and the options that each reads."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Comparing lanes, and choosing between them."""
 
-from __future__ import annotations
-
 from vfruntime.dtypes import ALL_DTYPES, FLOATS, INTEGERS
 from vfruntime.enums import CMPMODE
 from vfruntime.isa.family import BINARY, WITH_SCALAR, over

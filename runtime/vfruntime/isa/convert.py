@@ -1,7 +1,5 @@
 """Cast and Truncate."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise, product
 from typing import Any

@@ -1,7 +1,5 @@
 """Division, square root, exponential and logarithms, with their algorithm variants."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from typing import Any

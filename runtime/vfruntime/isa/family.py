@@ -1,7 +1,5 @@
 """What the families of compute instructions share: common signatures, and register layouts."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 

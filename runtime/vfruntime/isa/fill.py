@@ -1,7 +1,5 @@
 """Filling and copying registers."""
 
-from __future__ import annotations
-
 from vfruntime.dtypes import ALL_DTYPES, FLOATS, INTEGERS, bool_, float32, half, int4x2
 from vfruntime.enums import HighLowPart, IndexOrder, MaskMergeMode
 from vfruntime.isa.family import SCALAR_TYPE, UNARY, in_type, lanewise, over

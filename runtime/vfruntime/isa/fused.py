@@ -1,7 +1,5 @@
 """Instructions that do two steps in one."""
 
-from __future__ import annotations
-
 from vfruntime.dtypes import FLOATS, INTEGERS, float32, half, int64, uint64
 from vfruntime.enums import RegLayout, RoundMode
 from vfruntime.isa.family import (

@@ -3,8 +3,6 @@
 A mask is 256 bits with no element type. At a width of `g` bits a lane, lane i obeys bit `i * g` alone.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from vfruntime import lanes as L

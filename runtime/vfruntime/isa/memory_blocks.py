@@ -1,7 +1,5 @@
 """Loads and stores that place each 32-byte block of a register by itself."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Sequence
 from functools import reduce

@@ -1,7 +1,5 @@
 """Access to single elements: by a vector of indices, or as a scalar."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import product
 

@@ -1,7 +1,5 @@
 """Aligned loads of one register, two registers or a mask. They take no mask, and write every lane."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """Aligned stores of one register, two registers or a mask. An inactive lane leaves its bytes as they were."""
 
-from __future__ import annotations
-
 from vfruntime import lanes as L
 from vfruntime.dtypes import DType, uint8, uint16, uint32, uint64
 from vfruntime.enums import MaskDist, RegTraitNumTwo, StoreDist

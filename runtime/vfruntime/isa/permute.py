@@ -1,7 +1,5 @@
 """Moving lanes within and between registers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from vfruntime.dtypes import ALL_DTYPES, BYTE_FLOATS, FLOATS, INTEGERS, DType, integer, of_size, uint8, uint16, uint32

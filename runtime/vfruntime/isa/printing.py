@@ -1,7 +1,5 @@
 """The pieces of `vf.printf`. None adds a newline."""
 
-from __future__ import annotations
-
 import math
 import re
 from functools import partial

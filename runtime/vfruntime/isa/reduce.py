@@ -1,7 +1,5 @@
 """Reductions and histograms."""
 
-from __future__ import annotations
-
 import math
 import operator
 

@@ -1,7 +1,5 @@
 """Scalar constants, arithmetic and conversions. These are syntax in a kernel, so their keys are lower case."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Iterable
 from typing import Any

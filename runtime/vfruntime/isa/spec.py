@@ -4,23 +4,21 @@ An entry is one C++ overload. Its op in a graph is that call in SSA form: the pa
 operands, those that it writes are the results, and its template arguments are the attributes.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum, Flag, auto
 from functools import cached_property, lru_cache
 from inspect import cleandoc
 from itertools import product
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from vfruntime.dtypes import DType
 from vfruntime.enums import MaskMergeMode, RegTrait, Settings
 from vfruntime.lanes import Effects, Lanes, Pointer, Program, argument, const_bits, dilate, select
 from vfruntime.types import Kind, StoreStream, Type, register_type
 
-Attrs: TypeAlias = Mapping[str, Any]
-Semantics: TypeAlias = Callable[..., Any]
+type Attrs = Mapping[str, Any]
+type Semantics = Callable[..., Any]
 _F = TypeVar("_F", bound=Semantics)
 
 TABLE: dict[str, Instruction] = {}

@@ -1,7 +1,5 @@
 """Barriers, and the AR register."""
 
-from __future__ import annotations
-
 from vfruntime import lanes as L
 from vfruntime.enums import MemType, SpecialPurposeReg
 from vfruntime.isa.addressing import ANY_DTYPE, require_aligned

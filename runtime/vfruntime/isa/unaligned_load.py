@@ -1,7 +1,5 @@
 """Loads from any element's address. The unaligned register is a copy of the block where the next load starts."""
 
-from __future__ import annotations
-
 from vfruntime import lanes as L
 from vfruntime.dtypes import uint32
 from vfruntime.enums import PostLiteral, RegTraitNumTwo

@@ -1,7 +1,5 @@
 """Stores at any element's address. The unaligned register holds back the bytes of the last, incomplete block."""
 
-from __future__ import annotations
-
 from vfruntime import lanes as L
 from vfruntime.dtypes import int32, of_size, uint32
 from vfruntime.enums import PostLiteral

@@ -1,7 +1,5 @@
 """Pointer arithmetic, views, the planes of a register pair, and variables that nothing has written."""
 
-from __future__ import annotations
-
 from vfruntime import lanes as L
 from vfruntime.dtypes import ALL_DTYPES, DType, complex32, complex64, float32, half, int32, int64, uint32, uint64
 from vfruntime.enums import RegTraitNumTwo

@@ -1,7 +1,5 @@
 """Exact identities among primitives. A rule gives a simpler expression for a node, or None."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import lru_cache
 from math import prod

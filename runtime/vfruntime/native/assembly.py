@@ -1,7 +1,5 @@
 """Writes the text of one LLVM function. Text is many times faster to make than llvmlite's object model."""
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager

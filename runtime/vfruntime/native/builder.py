@@ -1,7 +1,5 @@
 """Builds a plan's blocks, simplifying, sharing and hoisting each primitive as it is added."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Describes one kind of call as a table, and makes the builtin function that serves it."""
 
-from __future__ import annotations
-
 import ctypes
 import sys
 from collections.abc import Callable, Iterable, Sequence

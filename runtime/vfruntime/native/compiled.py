@@ -1,7 +1,5 @@
 """A graph as native code, and the ways to call it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from functools import cached_property

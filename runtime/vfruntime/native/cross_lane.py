@@ -1,7 +1,5 @@
 """The primitives whose result lanes depend on other lanes at run time, in LLVM IR."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache, partial, reduce
 

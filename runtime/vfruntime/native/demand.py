@@ -3,10 +3,8 @@
 Zeroing is dropped where only active lanes are used, and `canonical` where a NaN's bits are not.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from vfruntime.lanes import BOOL
 from vfruntime.native.algebra import is_lanewise
@@ -19,7 +17,7 @@ _KEEPS_NAN_BITS = frozenset(
 )
 
 
-_Facts: TypeAlias = frozenset[tuple[Node, bool]]  # conditions, each with its value
+type _Facts = frozenset[tuple[Node, bool]]  # conditions, each with its value
 
 
 class _Need(NamedTuple):

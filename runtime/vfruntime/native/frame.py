@@ -1,7 +1,5 @@
 """The 64-bit words through which compiled code gets its arguments and reports what happened."""
 
-from __future__ import annotations
-
 from vfruntime.ir.graph import MAX_NESTING
 
 MOST_EVENTS = 32  # later warnings are dropped, but a fault always has room

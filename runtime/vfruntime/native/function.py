@@ -1,7 +1,5 @@
 """A plan's control flow in LLVM IR, and when each value is made."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from vfruntime.lanes import F32

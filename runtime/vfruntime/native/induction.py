@@ -1,7 +1,5 @@
 """Works out, before a loop starts, for how many iterations its conditions on counters and addresses will hold."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cache, reduce
 

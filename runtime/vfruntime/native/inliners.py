@@ -1,7 +1,5 @@
 """Puts an op's program into a plan, either with all its checks or on the assumption that they pass."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from vfruntime import lanes as L

@@ -1,7 +1,5 @@
 """From LLVM IR text to code that can be called."""
 
-from __future__ import annotations
-
 import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping

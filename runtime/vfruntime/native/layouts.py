@@ -5,8 +5,6 @@ One op spreads lanes out and the next picks them up again. Here a spread becomes
 lane-wise work moves inside the zip, and shuffles compose, so that mostly dense lanes are left.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 

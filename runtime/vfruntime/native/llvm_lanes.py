@@ -1,7 +1,5 @@
 """The lane-wise primitives in LLVM IR, on scalars or on vectors of any length. There are no fast-math flags."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from vfruntime.lanes import F16, F32, I32, Lanes

@@ -1,7 +1,5 @@
 """From an op-graph to a plan: each op's program is inlined, with the shadows that guard against a short source."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import reduce
 from itertools import chain

@@ -3,8 +3,6 @@
 A tail's marks and masks are ranges of lanes. Comparing their bounds compiles far faster than making the lanes.
 """
 
-from __future__ import annotations
-
 from vfruntime import lanes as L
 from vfruntime.lanes import U32, Lanes
 from vfruntime.native.algebra import is_const, scalar_of

@@ -4,8 +4,6 @@ An access that lies wholly inside its array goes straight to it. Any other goes 
 routine moves the bytes that exist. So the code between is the same for a tail, and is compiled once.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from vfruntime.lanes import BLOCK_BYTES, BOOL, U8

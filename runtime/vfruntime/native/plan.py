@@ -12,12 +12,10 @@ Beyond those of `vfruntime.lanes`, a plan has these primitives:
     assume     ends a steady loop, before this iteration has had any effect, unless its operand holds
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from vfruntime.diagnostics import Span
 from vfruntime.lanes import BLOCK_BYTES, Elem, Fault, Lanes
@@ -120,8 +118,8 @@ class Branch:
         return min(self.heat, outside), outside
 
 
-Statement: TypeAlias = Node | Loop | Branch
-Block: TypeAlias = list[Statement]
+type Statement = Node | Loop | Branch
+type Block = list[Statement]
 
 
 class Plan(NamedTuple):

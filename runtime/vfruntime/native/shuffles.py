@@ -4,8 +4,6 @@ LLVM takes about a millisecond over each general shuffle of narrow lanes, and sc
 ones are written as extensions and truncations, and masks are shuffled as integers.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from vfruntime.lanes import Elem

@@ -4,8 +4,6 @@ That copy runs first. Most of what it assumes is settled before it starts, and t
 before anything is written. The checked loop goes on from wherever it stops, so it changes no result and no error.
 """
 
-from __future__ import annotations
-
 from vfruntime.enums import Settings
 from vfruntime.ir.graph import Op, Region
 from vfruntime.native.induction import Induction

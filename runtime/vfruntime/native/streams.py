@@ -1,7 +1,5 @@
 """Appends to a store stream, in LLVM IR. Only whole 32-byte blocks may reach memory, and the rest is held."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 
 from vfruntime.lanes import BLOCK_BYTES, BOOL, U8, Elem

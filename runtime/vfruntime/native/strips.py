@@ -3,8 +3,6 @@
 Written out for every host vector, a chain such as Exp would take several times as long to compile.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 

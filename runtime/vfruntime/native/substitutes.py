@@ -1,7 +1,5 @@
 """Primitives that a target has no good instruction for, written in ones that it has."""
 
-from __future__ import annotations
-
 from vfruntime import lanes as L
 from vfruntime.lanes import F16, F32, F64, I32, I64, U16, U32, Lanes
 from vfruntime.native.targets import Target

@@ -3,8 +3,6 @@
 Those that return an i1 give true if they did their work, and false if they recorded a fault and wrote nothing.
 """
 
-from __future__ import annotations
-
 from vfruntime.ir.graph import MAX_NESTING
 from vfruntime.lanes import BLOCK_BYTES
 from vfruntime.native import frame

@@ -1,7 +1,5 @@
 """The processors that native code is made for."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import NamedTuple
 

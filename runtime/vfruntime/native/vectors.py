@@ -4,8 +4,6 @@ A 256-byte register is several host vectors. Finishing one piece of a result bef
 them live, and a piece that nothing asks for is never made.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial, reduce

@@ -4,8 +4,6 @@ It reads a table that describes one kind of call. If the call is of that kind it
 If anything differs it passes the call on, untouched, so only Python code ever decides that an argument is wrong.
 """
 
-from __future__ import annotations
-
 from enum import IntEnum
 
 from vfruntime.native import frame

@@ -1,10 +1,8 @@
 """Arithmetic that needs more than one primitive: saturation, shifts, fusing, and complex numbers."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from vfruntime.dtypes import DType, complex32, float32, half
 from vfruntime.enums import Ctrl, RoundMode
@@ -12,7 +10,7 @@ from vfruntime.lanes import F32, F64, U64, Elem, Lanes, const, fma, interleave, 
 from vfruntime.numerics.floats import Precision, clamp
 from vfruntime.numerics.rounding import reround
 
-Binary: TypeAlias = Callable[[Lanes, Lanes], Lanes]
+type Binary = Callable[[Lanes, Lanes], Lanes]
 
 
 def saturated(operation: Binary, a: Lanes, b: Lanes) -> Lanes:

@@ -1,7 +1,5 @@
 """The value of a cast, element by element. A 4-bit element is a nibble in the low half of a U8 lane."""
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

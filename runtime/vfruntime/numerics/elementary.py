@@ -1,7 +1,5 @@
 """exp and ln on F32 lanes, within 1 ULP."""
 
-from __future__ import annotations
-
 import math
 
 from vfruntime.lanes import F32, I32, Lanes, const_bits, fma, select

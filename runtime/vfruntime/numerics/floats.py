@@ -1,7 +1,5 @@
 """half, bfloat16 and float32, the types with arithmetic. All of it is done on F32 lanes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

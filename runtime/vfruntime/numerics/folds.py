@@ -1,7 +1,5 @@
 """Sums, scans and extremes across lanes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from vfruntime.lanes import Elem, Lanes, canonical, const_bits, select, shuffle

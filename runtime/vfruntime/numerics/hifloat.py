@@ -1,7 +1,5 @@
 """hifloat8, whose fraction shrinks as its exponent grows."""
 
-from __future__ import annotations
-
 import math
 from functools import cache
 

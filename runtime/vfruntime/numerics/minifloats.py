@@ -1,7 +1,5 @@
 """The 8-bit and 4-bit floats with a fixed exponent field. A code is held in a U8 lane."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from vfruntime.dtypes import fp4x2_e1m2, fp4x2_e2m1, fp8_e4m3fn, fp8_e5m2

@@ -1,7 +1,5 @@
 """The rounding modes: to whole numbers, and to half, bfloat16 and float32."""
 
-from __future__ import annotations
-
 import math
 
 from vfruntime.dtypes import DType, bfloat16

@@ -1,7 +1,5 @@
 """Names what limits a call, and what would help. Where it can, it tries the remedy on the model."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

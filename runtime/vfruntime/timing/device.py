@@ -79,14 +79,14 @@ class Cost(NamedTuple):
     dual_issue: bool = True  # if not, it needs execution unit 0, or memory port 0
     consumes: int = USUAL  # which field of its producers' forwarding applies
 
-    def assumed(self) -> "Cost":
+    def assumed(self) -> Cost:
         """The same figures, borrowed for an instruction that nobody has measured."""
         return self._replace(basis=Basis.ASSUMED)
 
-    def every(self, interval: int) -> "Cost":
+    def every(self, interval: int) -> Cost:
         return self._replace(interval=interval)
 
-    def single_issue(self) -> "Cost":
+    def single_issue(self) -> Cost:
         return self._replace(dual_issue=False)
 
 

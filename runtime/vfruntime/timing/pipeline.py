@@ -6,8 +6,6 @@ Loads and stores wait for a memory port. Addresses are never compared: only regi
 a load after a store, as on the device.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Hashable
 from operator import attrgetter

@@ -3,12 +3,10 @@
 A register is a string whose first letter names its file.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from vfruntime.analysis.loops import Obstacle
 from vfruntime.ir.graph import For, If, Op
@@ -60,8 +58,8 @@ class Branch:
     arms: tuple[Block, Block]
 
 
-Node: TypeAlias = MachineOp | Barrier | Rename | Loop | Branch
-Block: TypeAlias = tuple[Node, ...]
+type Node = MachineOp | Barrier | Rename | Loop | Branch
+type Block = tuple[Node, ...]
 
 
 class Stretch(NamedTuple):
@@ -79,7 +77,7 @@ class Arm(NamedTuple):
 
 
 # What happened at each loop and branch of a block, in order.
-Route: TypeAlias = tuple["tuple[Stretch, ...] | Arm", ...]
+type Route = tuple["tuple[Stretch, ...] | Arm", ...]
 
 
 def walk(block: Block) -> Iterator[Node]:

@@ -28,7 +28,7 @@ from vfruntime.types import Kind
 
 def schedule(
     graph: Graph, args: Sequence[object], *, device: Device = ASCEND_950, every_iteration: bool = False
-) -> "Schedule":
+) -> Schedule:
     """Predicts one call, and leaves its arrays and AR as they were.
 
     `every_iteration` simulates a loop to its end even after its timing has settled.

@@ -20,6 +20,7 @@ from vfruntime.machine import Arguments, rehearsal, written_arrays
 from vfruntime.timing.program import Arm, Block, Branch, Loop, Route, Stretch, walk
 from vfruntime.timing.slicing import needed_by, repeats_itself
 from vfruntime.types import pointer_type
+lazy from vfruntime.native import Compiled
 
 LOG_ENTRIES = 2_000_000
 _LOG = "<log>"
@@ -45,8 +46,6 @@ def _run(probe: Graph, arguments: Arguments, natively: bool) -> list[int]:
     try:
         with rehearsal():
             if natively:
-                from vfruntime.native import Compiled
-
                 Compiled(probe).run(arguments)
             else:
                 interpret(probe, arguments)

@@ -1,7 +1,5 @@
 """Drives the pipeline along a route, and skips the iterations of a loop whose timing has settled."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Where a call's cycles go: by instruction, by loop and by port."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple

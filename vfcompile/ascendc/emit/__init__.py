@@ -1,7 +1,5 @@
 """Writes an op-graph as an Ascend C vector function."""
 
-from __future__ import annotations
-
 from pathlib import PurePath
 
 from vfruntime.enums import Ctrl

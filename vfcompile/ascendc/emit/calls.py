@@ -1,7 +1,5 @@
 """A call of an op, as the instruction table spells it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from enum import Enum
 from typing import Any
@@ -11,6 +9,7 @@ from vfruntime.dtypes import DType
 from vfruntime.enums import CMPMODE, CastTrait, PairReduce, ReduceType, RegTrait, RoundMode, SpecialPurposeReg
 from vfruntime.isa.spec import Instruction, Param, Template, Variant
 from vfruntime.types import Kind
+lazy from vfcompile import capi
 
 from .expressions import REG
 from .text import Names
@@ -68,8 +67,6 @@ def is_c_only(entry: Instruction) -> bool:
 
 
 def _c_arguments(variant: Variant, arguments: Mapping[str, str]) -> Iterator[str]:
-    from vfcompile import capi
-
     operation: Operation = getattr(capi, variant.instruction.name)
     for slot in next(one for one in operation.overloads if one.instruction is variant.instruction).slots:
         if slot.passing in (Passing.PLAIN, Passing.COPY):

@@ -1,7 +1,5 @@
 """C++ expressions and types, and the expressions that are no arithmetic: literals, views and addresses."""
 
-from __future__ import annotations
-
 import re
 from enum import IntEnum, auto
 from typing import NamedTuple

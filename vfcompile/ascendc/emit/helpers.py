@@ -1,7 +1,5 @@
 """The C++ functions that stand for scalar operations which no C++ operator does as a kernel does."""
 
-from __future__ import annotations
-
 from vfruntime.dtypes import DType, float32, integer
 
 from .expressions import Expr, number, scalar

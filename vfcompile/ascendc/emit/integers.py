@@ -1,7 +1,5 @@
 """Integer arithmetic. Bounds show where C++'s own operator is exact; elsewhere it is done unsigned, which wraps."""
 
-from __future__ import annotations
-
 import operator
 
 from vfcompile.frontend.scalars import SYMBOLS, promoted

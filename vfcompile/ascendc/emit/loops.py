@@ -1,7 +1,5 @@
 """The head of a loop. A hardware loop counts a `uint16_t` up from 0, to a bound that its body leaves alone."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import ExitStack
 

@@ -3,8 +3,6 @@
 Places are numbered in program order. A node has one, and so has the end of each region, where its yields are read.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """A copy of a graph's body, changed to suit C++."""
 
-from __future__ import annotations
-
 from vfruntime.dtypes import bool_
 from vfruntime.ir.graph import For, Graph, If, Node, Op, Region, Value
 from vfruntime.isa import TABLE

@@ -1,7 +1,5 @@
 """The pieces of a `vf.printf` as those of the device's `printf`."""
 
-from __future__ import annotations
-
 from vfruntime.dtypes import FLOATS, float32, int32, int64, integer
 from vfruntime.ir.graph import Op
 

@@ -1,7 +1,5 @@
 """Ops that `AscendC::Reg` would refuse or might misread, as sequences that it cannot."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from vfruntime.dtypes import BYTE_FLOATS, FLOATS, DType, bfloat16, bool_, int16, integer

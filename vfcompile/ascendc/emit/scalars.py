@@ -1,7 +1,5 @@
 """The ops that are syntax in a kernel, as C++ expressions with the same value."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np
@@ -101,7 +99,7 @@ def _extreme(key: str, dtype: DType, a: Expr, b: Expr, helpers: Helpers) -> Expr
         chosen = integers.choice(integers.compare("lt" if key == "min" else "gt", dtype, a, b), a, b, dtype)
     else:
         chosen = helpers.call(key, dtype, dtype, a, b)
-    low, high = map(min if key == "min" else max, a.bounds, b.bounds)
+    low, high = map(min if key == "min" else max, a.bounds, b.bounds, strict=True)
     return chosen._replace(bounds=(low, high))
 
 

@@ -1,7 +1,5 @@
 """The nodes of a graph as C++ statements."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Users' names and words as C++ identifiers, comments and strings."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable

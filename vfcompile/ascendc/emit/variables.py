@@ -1,7 +1,5 @@
 """The lines of a C++ function, and which variable holds each value. A value stays in the one that it is given."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager

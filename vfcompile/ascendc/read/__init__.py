@@ -1,7 +1,5 @@
 """Translates the vector functions of an Ascend C file into Python kernels."""
 
-from __future__ import annotations
-
 import io
 import itertools
 import re

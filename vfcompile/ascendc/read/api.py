@@ -1,7 +1,5 @@
 """Calls of the register API and the C API, under their current names."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 

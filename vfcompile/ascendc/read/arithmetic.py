@@ -1,7 +1,5 @@
 """C's scalar arithmetic in Python, with a cast wherever the two languages could differ."""
 
-from __future__ import annotations
-
 import math
 import operator
 from collections.abc import Callable

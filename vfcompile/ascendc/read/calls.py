@@ -1,7 +1,5 @@
 """Calls of the file's own functions: choosing an overload, then calling it or working it out in place."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Compile-time values, and the module-level names that they get."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 

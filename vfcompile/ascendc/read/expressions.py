@@ -1,7 +1,5 @@
 """C++ expressions as Python expressions."""
 
-from __future__ import annotations
-
 import ast
 import functools
 import json
@@ -81,7 +79,7 @@ def _string(node: Node, _: Scope) -> Value:
     pieces = children(node) if node.type == "concatenated_string" else [node]
     try:
         joined = "".join(ast.literal_eval(text(piece)) for piece in pieces)
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         raise Untranslatable(f"the string {quote(node)} has no Python form") from None
     return Value(json.dumps(joined, ensure_ascii=False), STRING, static=True)
 

@@ -1,7 +1,5 @@
 """C++ functions as kernels and callees: their template parameters, their signatures and their text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

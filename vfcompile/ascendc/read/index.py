@@ -1,11 +1,9 @@
 """Finds declarations by name. A file is parsed only once a name that it may declare is asked for."""
 
-from __future__ import annotations
-
 import functools
 import re
 from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -13,7 +11,7 @@ from . import syntax
 from .preprocess import File, Preprocessor
 from .syntax import COMMENT, Declarator, children, field, qualified, text
 
-Namespace: TypeAlias = tuple[str, ...]
+type Namespace = tuple[str, ...]
 
 RECORDS = ("struct_specifier", "class_specifier", "union_specifier")
 _CONTAINERS = ("namespace_definition", "linkage_specification", "declaration_list", "ERROR")

@@ -1,7 +1,5 @@
 """What C++ and the Ascend C toolkit provide without a declaration: types, traits and small helpers."""
 
-from __future__ import annotations
-
 import functools
 import math
 import re

@@ -1,7 +1,5 @@
 """Numbers: reading C++ literals, converting constants as C++ does, and writing them exactly."""
 
-from __future__ import annotations
-
 import math
 import re
 from dataclasses import replace
@@ -50,7 +48,7 @@ def _read_float(digits: str, type_: Scalar) -> Value:
     if digits.startswith("0x"):
         try:
             return literal(converted(float.fromhex(digits), type_), type_)
-        except (OverflowError, ValueError):
+        except OverflowError, ValueError:
             raise Untranslatable(f"the literal `{digits}` is no float") from None
     number = converted(float(digits), type_)
     if type_ == FLOAT32 and 0 < number < math.inf:

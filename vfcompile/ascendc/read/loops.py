@@ -1,7 +1,5 @@
 """C++ `for` loops as loops over a `range`, where the two are sure to agree."""
 
-from __future__ import annotations
-
 import re
 
 from tree_sitter import Node

@@ -1,15 +1,13 @@
 """C++ types and values, each carrying its Python spelling."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from vfruntime.dtypes import ALL_DTYPES
 
-Bounds: TypeAlias = tuple[int, int]
+type Bounds = tuple[int, int]
 
 DTYPES = {"bool_" if dtype.kind == "bool" else dtype.name: dtype for dtype in ALL_DTYPES}
 # A double exists only in constants.
@@ -129,7 +127,7 @@ class Record:
     is_union: bool = False
 
 
-Type: TypeAlias = Scalar | Register | Opaque | Pointer | Tensor | Array | Enumeration | Record
+Type = Scalar | Register | Opaque | Pointer | Tensor | Array | Enumeration | Record
 
 
 def is_register(type_: Type) -> bool:
@@ -204,7 +202,7 @@ class Callables:
     as_value: Callable[[], Value]
 
 
-Entity: TypeAlias = Value | Type | Callables
+type Entity = Value | Type | Callables
 
 
 class Name(NamedTuple):

@@ -1,7 +1,5 @@
 """The Python module being written: its names, its definitions and its layout."""
 
-from __future__ import annotations
-
 import ast
 import keyword
 import re

@@ -1,7 +1,5 @@
 """Resolves C++ names and type spellings to types, values and functions."""
 
-from __future__ import annotations
-
 from tree_sitter import Node
 
 from . import api, calls, constants, expressions, library, records, syntax, templates, variables

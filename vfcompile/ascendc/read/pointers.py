@@ -1,7 +1,5 @@
 """Pointers and LocalTensors: moving them, and seeing them as other types."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from . import api, expressions, library

@@ -4,8 +4,6 @@ Directives run at once. Macros are expanded only in the files that a translation
 since a kernel's includes can run to megabytes.
 """
 
-from __future__ import annotations
-
 import bisect
 import functools
 import re

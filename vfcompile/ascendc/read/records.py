@@ -1,7 +1,5 @@
 """Structs, unions, arrays and enums: their types, their construction and their members."""
 
-from __future__ import annotations
-
 import functools
 import re
 from collections.abc import Callable, Iterator, Mapping

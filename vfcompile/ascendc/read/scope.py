@@ -1,11 +1,9 @@
 """The state of a translation: the whole file, one function, and one block."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from tree_sitter import Node
 
@@ -13,8 +11,6 @@ from .index import Index, Namespace, namespace_of
 from .model import VOID, Entity, Name, Type, Value, Variable
 from .module import Module, spellings
 from .syntax import Untranslatable
-
-Result = TypeVar("Result")
 
 _MAX_STEPS = 2000
 
@@ -31,7 +27,7 @@ class Reader:
     steps: int = 0
     _results: dict[Hashable, Any] = field(default_factory=dict)
 
-    def once(self, key: Hashable, make: Callable[[], Result]) -> Result:
+    def once[Result](self, key: Hashable, make: Callable[[], Result]) -> Result:
         """What `make` returned or raised the first time."""
         if key not in self._results:
             self._results[key] = Untranslatable("this depends on itself, and a kernel cannot recurse")

@@ -1,7 +1,5 @@
 """C++ statements as lines of Python, with their comments."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """C++ syntax trees: parsing with tree-sitter, and the shapes of names and declarators."""
 
-from __future__ import annotations
-
 import functools
 import re
 from collections.abc import Iterator

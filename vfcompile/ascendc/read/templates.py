@@ -1,7 +1,5 @@
 """Template parameters: reading them, deducing them, binding them and comparing their arguments."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Initialising, declaring and assigning variables."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

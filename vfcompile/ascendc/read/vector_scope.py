@@ -1,7 +1,5 @@
 """`__VEC_SCOPE__` blocks as kernels. The variables that a block takes from around it become parameters."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 

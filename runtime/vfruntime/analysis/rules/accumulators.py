@@ -1,7 +1,5 @@
 """A tail mask zeroes the inactive lanes of an accumulator, and with them what earlier iterations added."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from vfruntime.analysis.flow import Flow, named, of_kind, reach

@@ -1,7 +1,5 @@
 """Casts that saturate otherwise than asked, leave gaps in memory, or drop lanes."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from vfruntime.analysis.flow import Flow, of_kind

@@ -1,7 +1,5 @@
 """The count of an UpdateMask runs out too early, or not at all."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Single ops whose result the device leaves open, or gives otherwise, for some lane values."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Masks that are used at another lane width than they were made for."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from vfruntime.analysis.flow import Flow, named, of_kind, reach

@@ -4,11 +4,9 @@ Each access gets a bit, and each value and access knows the set of accesses that
 A load that races counts only if the lanes that hold the contested bytes come to matter.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,7 +28,7 @@ from vfruntime.numpy_memory import Array, Transfer
 from vfruntime.types import Kind
 
 _PAGE = 256
-Footprint: TypeAlias = dict[int, int]  # for each page of host memory, a bit for each byte
+type Footprint = dict[int, int]  # for each page of host memory, a bit for each byte
 _SAME_REGISTER = "; the vendor says that using one register orders them, but its compiler picks the registers"
 
 
@@ -43,9 +41,9 @@ class Access(NamedTuple):
     buffer: int
 
 
-Races: TypeAlias = dict[Access, Footprint]
-_Latest: TypeAlias = dict[tuple[Op, int], tuple[Access, int]]  # with the bytes that no store has written since
-Overwrites: TypeAlias = dict[int, list[tuple[Access, Array]]]
+type Races = dict[Access, Footprint]
+type _Latest = dict[tuple[Op, int], tuple[Access, int]]  # with the bytes that no store has written since
+type Overwrites = dict[int, list[tuple[Access, Array]]]
 
 
 class Ordering(Rule):

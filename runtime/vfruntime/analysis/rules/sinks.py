@@ -1,7 +1,5 @@
 """Reports the undefined and suspect lanes that reach memory or an address."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from vfruntime.analysis.findings import describe_place

@@ -1,7 +1,5 @@
 """Unaligned streams that are stale or left unflushed, and AR that is inherited or left pending."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from vfruntime.analysis.flow import named, of_kind

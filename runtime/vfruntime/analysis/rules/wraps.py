@@ -1,7 +1,5 @@
 """Integer scalar arithmetic that wraps although no cast asked it to."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
 
