@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.suite import conversions, elementwise, philox, rows, selection
+from benchmarks.suite import conversions, elementwise, philox, rows, selection, statements
 
 CASES = {
     "shift_keep_sign": elementwise.shift_keep_sign_case,
@@ -24,4 +24,9 @@ CASES = {
     "half_to_int8": conversions.half_to_int8_case,
     "bfloat16_to_int8": conversions.bfloat16_to_int8_case,
     "philox": philox.philox_case,
+    "int8_to_float32": conversions.int8_to_float32_case,
+    "complex_product": elementwise.complex_product_case,
+    "layer_norm": statements.layer_norm_case,
+    "row_sums": statements.row_sums_case,
+    "places_above": statements.places_above_case,
 }

@@ -1,4 +1,4 @@
-"""Narrowing to half, bfloat16, fp8 and int8."""
+"""Narrowing to half, bfloat16, fp8 and int8, and widening int8."""
 
 import ml_dtypes
 import numpy as np
@@ -11,6 +11,7 @@ from benchmarks.suite.case import (
     exact_loop,
     from_bfloat16,
     from_half,
+    integers,
     normal,
     to_bfloat16,
     to_half,
@@ -138,3 +139,27 @@ def half_to_int8_case(size):
 
 def bfloat16_to_int8_case(size):
     return to_int8_case(quantize_bfloat16, ml_dtypes.bfloat16, from_bfloat16, size)
+
+
+@simd_vf
+def dequantize(dst: UBuf[float32], src: UBuf[int8], scale: float32, count: uint32):
+    for i in range(vf.CeilDivision(count, LANES)):
+        mask = vf.UpdateMask[float32](count)
+        whole = vf.Cast[vf.int32, int8, NEAREST](vf.LoadAlign[int8, vf.LoadDist.DIST_UNPACK4_B8](src + i * LANES), mask)
+        vf.StoreAlign(dst + i * LANES, vf.Cast[float32, vf.int32, NEAREST](whole, mask) * scale, mask)
+
+
+@exact_loop
+def dequantize_numba(dst, src, scale):
+    for i in range(src.size):
+        dst[i] = np.float32(src[i]) * np.float32(scale)
+
+
+def int8_to_float32_case(size):
+    src, dst = integers(size, np.int8, 256), empty(size)
+    return Case(
+        dst,
+        Call(dequantize, (dst, src, 1 / INT8_SCALE, size)),
+        [Call(np.multiply, (src, *constants(1 / INT8_SCALE), dst))],
+        [Call(dequantize_numba, (dst, src, 1 / INT8_SCALE))],
+    )

@@ -1,4 +1,4 @@
-"""Shifts and GELU."""
+"""Shifts, GELU and a complex product."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from benchmarks.suite.case import Case, constants, empty, exact_loop, fast_loop,
 from benchmarks.timing import Call
 from examples.gelu import CUBIC, LINEAR, gelu
 from examples.shift_lefts import shift_lefts
-from vfcompile import UBuf, int16, simd_vf, uint32
+from vfcompile import UBuf, float32, int16, simd_vf, uint32
 from vfcompile.compare import Tolerance
 
 BITS = 3
@@ -105,4 +105,32 @@ def gelu_case(size):
         ],
         [Call(gelu_numba, (dst, src))],
         Tolerance(rtol=1e-5, atol=1e-6),
+    )
+
+
+@simd_vf
+def complex_product(dst: UBuf[float32], a: UBuf[float32], b: UBuf[float32], count: uint32):
+    step, every_lane = 2 * vf.lanes(float32), vf.CreateMask[float32]()
+    for i in range(count // step):
+        a_real, a_imag = vf.LoadAlign[float32, vf.LoadDist.DIST_DINTLV_B32](a + i * step)
+        b_real, b_imag = vf.LoadAlign[float32, vf.LoadDist.DIST_DINTLV_B32](b + i * step)
+        real, imag = a_real * b_real - a_imag * b_imag, a_real * b_imag + a_imag * b_real
+        vf.StoreAlign[float32, vf.StoreDist.DIST_INTLV_B32](dst + i * step, real, imag, every_lane)
+
+
+@fast_loop
+def complex_product_numba(dst, a, b):
+    for i in range(a.size):
+        dst[i] = a[i] * b[i]
+
+
+def complex_product_case(size):
+    arrays = empty(size), normal(size), normal(size, seed=1)
+    dst, a, b = (array.view(np.complex64) for array in arrays)
+    return Case(
+        arrays[0],
+        Call(complex_product, (*arrays, size)),
+        [Call(np.multiply, (a, b, dst))],
+        [Call(complex_product_numba, (dst, a, b))],
+        Tolerance(atol=1e-5),
     )
