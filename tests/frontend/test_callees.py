@@ -117,3 +117,29 @@ def order(a, b):
 )
 def test_scalar_passing(body, expected):
     assert scalars_of(body, "n: uint32", 300, before=HELPERS) == [expected]
+
+
+def test_a_const_parameter_hides_an_outer_name_in_annotations():
+    element = float32
+
+    @simd_vf
+    def first(out: UBuf[element], spare: UBuf[type], element: Const[object], type: Const[object]):
+        out[0] = vf.sizeof(element) + vf.sizeof(type)
+
+    out = np.zeros(1, np.int16)
+    first.interpret(out, np.zeros(1, np.int8), np.int16, np.int8)
+    assert out[0] == 3
+
+
+def test_a_generic_struct_takes_the_type_in_its_brackets():
+    class Line[V](NamedTuple):
+        slope: V
+        offset: V
+
+    @simd_vf
+    def at_three[W](out: UBuf[W], line: Line[W]):
+        out[0] = line.slope * 3 + line.offset
+
+    out = np.zeros(1, np.float32)
+    at_three.interpret(out, Line(0.5, 1))
+    assert out[0] == 2.5

@@ -106,7 +106,7 @@ def interpret(written: Any, resolve: Resolver) -> Annotation:
     if isinstance(written, Unknown) or as_dtype(written):
         return Pattern(Kind.SCALAR, as_dtype(written) or written)
     if is_struct(origin):
-        return _struct(origin, resolve)
+        return _struct(origin, arguments, resolve)
     if not is_kernel_type(origin) or origin is KernelType:
         raise _not_a_type(written)
     most = (
@@ -140,7 +140,8 @@ def _not_a_type(written: object) -> Mistake:
     return Mistake(f"{describe(written)} is not a type of the device", hint)
 
 
-def _struct(cls: Any, resolve: Resolver) -> StructPattern:
+def _struct(cls: Any, arguments: list[Any], resolve: Resolver) -> StructPattern:
+    given = dict(zip(getattr(cls, "__parameters__", ()), arguments, strict=False))
     home = vars(sys.modules[cls.__module__]) if cls.__module__ in sys.modules else {}
 
     def resolve_in_class(name: str) -> Any:
@@ -149,6 +150,7 @@ def _struct(cls: Any, resolve: Resolver) -> StructPattern:
     fields, annotations = {}, get_annotations(cls, format=Format.FORWARDREF)
     for name in cls._fields:
         written = _evaluated(annotations.get(name), resolve_in_class)
+        written = given.get(written, written) if isinstance(written, TypeVar) else written
         if not (isinstance(written, TypeVar) or as_dtype(written)):
             raise Mistake(
                 f"the field `{name}` of {cls.__name__} is not annotated with a scalar dtype",

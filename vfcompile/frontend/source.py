@@ -101,11 +101,18 @@ def imported(value: object) -> Any:
 
 
 def _settle_annotations(function: FunctionType) -> None:
-    """Evaluate them now, before a loop rebinds their names. If that fails, the compiler will read them as text."""
+    """Evaluate them now, before a loop rebinds their names.
+
+    The compiler reads them as text if that fails, or if they name a `Const` parameter, which Python cannot see.
+    """
+    code = getattr(function.__annotate__, "__code__", None)
     try:
-        function.__annotations__ = function.__annotations__
+        found = function.__annotations__
+        named = (found.get(name) for name in (code.co_names + code.co_freevars if code else ()))
+        is_sound = not any(getattr(written, "__name__", "") == "Const" for written in named)
     except Exception:
-        function.__annotations__ = get_annotations(function, format=Format.STRING)
+        is_sound = False
+    function.__annotations__ = found if is_sound else get_annotations(function, format=Format.STRING)
 
 
 def _names_in_unevaluated_annotations(function: FunctionType, text: str) -> set[str]:
