@@ -1,14 +1,12 @@
 """Looks for one choice of template arguments with which an imported kernel compiles and writes something."""
 
 import heapq
-import inspect
 import itertools
-import re
 from enum import Enum
-from typing import Any, TypeVar
+from typing import Any
 
 import vfcompile as vf
-from vfcompile.ascendc.read.module import names_in
+from vfcompile.frontend.annotations import ConstPattern, signature_of
 from vfruntime.machine import written_arrays
 
 ATTEMPTS = 300
@@ -20,26 +18,24 @@ OPS = [vf.Add, vf.Reduce[vf.ReduceType.SUM], vf.And, vf.Not, vf.ReduceType.SUM]
 TRAITS = [vf.CastTrait(vf.RegLayout.ZERO, vf.SatMode.SAT, vf.MaskMergeMode.ZEROING, vf.RoundMode.CAST_RINT)]
 
 
-def choices(annotation: str, module: dict[str, Any]) -> list[Any]:
-    kind = module.get(annotation)
+def choices(kind: Any) -> list[Any]:
     if isinstance(kind, type) and issubclass(kind, Enum):
         return [member for member in kind if member.name not in ("UNKNOWN", "CAST_NONE")]
     if kind is vf.CastTrait:
         return TRAITS
     if isinstance(kind, type) and issubclass(kind, tuple):
-        fields = [choices(one.__forward_arg__, module)[:3] for one in kind.__annotations__.values()]
+        fields = [choices(one)[:3] for one in kind.__annotations__.values()]
         varied = [options if isinstance(options[0], bool | Enum) else options[:1] for options in fields]
         return [kind(*values) for values in itertools.islice(itertools.product(*varied), 8)]
-    return {"object": OPS, "bool": [False, True], "bool_": [False, True]}.get(annotation, [1, 64, 2, 4, 0])
+    return {object: OPS, bool: [False, True], vf.bool_: [False, True]}.get(kind, [1, 64, 2, 4, 0])
 
 
 def unknowns(kernel: vf.Kernel) -> dict[str, list[Any]]:
-    function = kernel.source.function
-    module = function.__globals__
-    found = {name: DTYPES for name in names_in(inspect.getsource(function)) if isinstance(module.get(name), TypeVar)}
-    for name, annotation in function.__annotations__.items():
-        if match := re.fullmatch(r"Const\[(\w+)\]", annotation):
-            found[name] = choices(match[1], module)
+    signature = signature_of(kernel.source)
+    found = {variable.__name__: DTYPES for variable in signature.type_variables}
+    for formal in signature.formals:
+        if isinstance(formal.annotation, ConstPattern):
+            found[formal.name] = choices(formal.annotation.accepts)
     return found
 
 

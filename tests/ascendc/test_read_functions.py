@@ -205,3 +205,26 @@ def test_only_the_comment_of_an_emitted_kernel_sets_ctrl():
     kernel = "//     AscendC::SetCtrlSpr<53, 53>(1);\n__simd_vf__ void f() {}"
     assert imported(f"// Written by vfcompile.\n{kernel}").f.ir.settings.ctrl == vf.Ctrl(bit53=True)
     assert imported(kernel).f.ir.settings.ctrl == vf.Ctrl()
+
+
+def test_square_brackets_take_types_in_the_order_of_the_template():
+    module = imported("""
+        template <typename Spare, typename In, typename Out>
+        __simd_vf__ void f(__ubuf__ Out* out) { out[0] = sizeof(In); }""")
+    assert "def f[Spare, In, Out](out: UBuf[Out]):" in module.python
+    out = np.zeros(1, np.int64)
+    module.f[np.int8, np.int16, np.int64].interpret(out)
+    assert out[0] == 2
+
+
+def test_a_struct_template_passes_between_functions_that_name_its_type_differently():
+    module = imported("""
+        template <typename T> struct Line { T slope; T offset; };
+        template <typename T> __simd_callee__ T At(Line<T> line, T x) { return line.slope * x + line.offset; }
+        template <typename V> __simd_vf__ void f(__ubuf__ V* out, Line<V> open, Line<float> fixed) {
+            out[0] = At<V>(open, 3);
+            out[1] = At<float>(fixed, 3.0f);
+        }""")
+    out = np.zeros(2, np.int32)
+    module.f.interpret(out, 2, 1, module.Line_float32(1.5, 0.5))
+    assert out.tolist() == [7, 5]

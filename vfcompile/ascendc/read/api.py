@@ -21,7 +21,7 @@ from .model import (
     Tensor,
     Value,
 )
-from .module import C_NAMES, REG_NAMES
+from .module import C_NAMES, REG_NAMES, subscripted
 from .syntax import Untranslatable
 
 _RENAMED = {
@@ -135,8 +135,7 @@ def _spelling(name: Name) -> str:
     text, first = _REDUCTIONS.get(name.text, (name.text, ""))
     if text == "Reduce" and name.text != "ReduceSum" and first:
         given = given[:1] + given
-    arguments = ", ".join(filter(None, [first, *given]))
-    return f"{text}[{arguments}]" if arguments else text
+    return subscripted(text, list(filter(None, [first, *given])))
 
 
 def _call(name: Name, values: list[Value]) -> Value:

@@ -24,7 +24,7 @@ from .model import (
     Value,
     typed,
 )
-from .module import INDENT
+from .module import INDENT, subscripted
 from .scope import Scope
 from .syntax import Untranslatable, children, field, quote
 
@@ -173,7 +173,7 @@ def _template_argument(key: str, scope: Scope) -> str:
 def _spelling(signature: functions.Signature, scope: Scope) -> str:
     if signature.deducible:
         return signature.name
-    return f"{signature.name}[{', '.join(_template_argument(key, scope) for key in signature.type_variables)}]"
+    return subscripted(signature.name, [_template_argument(key, scope) for key in signature.type_variables])
 
 
 def _call(match: _Match, values: list[Value], result: Type) -> Value:

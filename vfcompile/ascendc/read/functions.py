@@ -31,7 +31,7 @@ from .model import (
     is_register,
     typed,
 )
-from .module import names_in
+from .module import names_in, subscripted
 from .scope import Frame, Reader, Scope
 from .syntax import VECTOR_FUNCTION, Untranslatable, blame
 
@@ -288,7 +288,7 @@ def _copy_registers(signature: Signature, scope: Scope) -> list[str]:
 
 
 def define(name: str, head: list[str], signature: Signature, body: list[str], kept: set[str], scope: Scope) -> None:
-    """Name the function and write it. Of its `Const` parameters, those not used stay only if `kept`."""
+    """Name and write the function. Unused template parameters go, but for the `Const`s and a kernel's types in `kept`."""
     module = scope.reader.module
     plain = [one for group in signature.parameters for one in group]
     result = f" -> {signature.result.text}" if signature.result not in (VOID, AUTO) else ""
@@ -303,13 +303,14 @@ def define(name: str, head: list[str], signature: Signature, body: list[str], ke
     used = names_in(written("f", [])) + in_body
     signature.constants = {k: one for k, one in signature.constants.items() if k in kept or one.value.text in used}
     used = names_in(written("f", [])) + in_body
-    keys = {variable: key for key, variable in signature.type_variables.items()}
-    signature.type_variables = {keys[variable]: variable for variable in used if variable in keys}
+    held = kept if scope.function.is_kernel else set()
+    signature.type_variables = {k: one for k, one in signature.type_variables.items() if k in held or one in used}
     simple = {one.value.type.text for one in plain if isinstance(one.value.type, Scalar) and one.by_reference}
     simple |= {one.value.type.element.text for one in plain if isinstance(one.value.type, Pointer | Tensor | Register)}
     signature.deducible = simple.issuperset(signature.type_variables.values())
     signature.name = module.claim(name)
-    module.define(signature.name, written(signature.name, body), used)
+    generic = module.type_variables_among([*signature.type_variables.values(), *used])
+    module.define(signature.name, written(subscripted(signature.name, generic), body), used)
 
 
 def _parameter_list(parameters: list[Parameter]) -> str:

@@ -21,8 +21,8 @@ REG_NAMES = frozenset(
     name for name in dir(vfcompile) if name[0].isupper() or name in DTYPE_BITS or name.startswith("simd_")
 ) - {"CeilDivision"}
 C_NAMES = frozenset(name for name in dir(capi) if not name.startswith("_") and "_" in name) - REG_NAMES
-_STANDARD = {"enum": ["Enum"], "typing": ["NamedTuple", "TypeVar"]}
-_RESERVED = {"vf", "range", "min", "max", "bool", "object", "float", "annotations", "__debug__"}.union(
+_STANDARD = {"enum": ["Enum"], "typing": ["NamedTuple"]}
+_RESERVED = {"vf", "range", "min", "max", "bool", "object", "float", "__debug__"}.union(
     keyword.kwlist, REG_NAMES, C_NAMES, TRUNCATING.values(), *_STANDARD.values()
 )
 _DIVISION = {
@@ -55,6 +55,10 @@ def names_in(code: str) -> list[str]:
     return list(dict.fromkeys(node.id for node in sorted(found, key=lambda n: (n.lineno, n.col_offset))))
 
 
+def subscripted(name: str, arguments: list[str]) -> str:
+    return f"{name}[{', '.join(arguments)}]" if arguments else name
+
+
 def spellings(name: str) -> Iterable[str]:
     """Python names for a C++ name, best first."""
     name = unicodedata.normalize("NFKC", name).replace("$", "_")
@@ -83,10 +87,13 @@ class Module:
         self._definitions[name] = _Definition(code, names_in(code) if uses is None else uses)
 
     def type_variable(self, name: str) -> str:
+        """The Python name of a type parameter, which is the same in every function."""
         if name not in self._type_variables:
-            chosen = self._type_variables[name] = self.claim(name)
-            self.define(chosen, f'{chosen} = TypeVar("{chosen}")')
+            self._type_variables[name] = self.claim(name)
         return self._type_variables[name]
+
+    def type_variables_among(self, names: Iterable[str]) -> list[str]:
+        return [name for name in dict.fromkeys(names) if name in self._type_variables.values()]
 
     def render(self, title: str, roots: Iterable[str]) -> str:
         """The module's text, with only what `roots` need."""
@@ -96,11 +103,9 @@ class Module:
             if name not in needed:
                 needed.add(name)
                 pending += self._definitions[name].uses if name in self._definitions else []
-        variables = set(self._type_variables.values())
-        order = sorted((name for name in self._definitions if name in needed), key=lambda n: n not in variables)
-        blocks = [self._definitions[name].code for name in order]
+        blocks = [definition.code for name, definition in self._definitions.items() if name in needed]
         docstring = title.replace("\\", "\\\\").replace('"', '\\"').encode(errors="replace").decode()
-        text = "\n\n".join([f'"""{docstring}"""', "from __future__ import annotations", *_imports(needed)]) + "\n"
+        text = "\n\n".join([f'"""{docstring}"""', *_imports(needed)]) + "\n"
         for before, block in zip(["", *blocks], blocks, strict=False):
             gap = "\n\n" if _is_compound(before) or _is_compound(block) else "" if before else "\n"
             text += gap + "".join(f"{wrapped}\n" for line in block.split("\n") for wrapped in _wrap(line))

@@ -26,8 +26,13 @@ def attribute(name: str) -> str:
 def is_plain(type_: Type) -> bool:
     """Whether Python has it as one value. Any other struct, and any array, is split into its parts."""
     if isinstance(type_, Record) and not type_.is_union:
-        return all(isinstance(one, Scalar | Enumeration) for one in type_.fields().values())
+        return all(map(_is_plain_field, type_.fields().values()))
     return not isinstance(type_, Array)
+
+
+def _is_plain_field(type_: Type) -> bool:
+    """A class cannot mention the type parameters of a function."""
+    return isinstance(type_, Enumeration) or isinstance(type_, Scalar) and type_.known
 
 
 def part_types(type_: Type) -> Mapping[str, Type]:
@@ -127,8 +132,9 @@ def record(found: list[Declaration], name: Name, home: Scope) -> Record:
     if scope is home:
         place = id(home) if any(level.names or level.frame for level in home.chain()) else None
         return home.reader.once((primary.id, place), lambda: _Struct(name.text, primary, scope).record)
-    general_case = _Struct(name.text, primary, scope).record
     arguments = [scope.names[parameter.name] for parameter in parameters]
+    words = re.findall(r"\w+", " ".join(one.text for one in arguments if isinstance(one, Value | Type)))
+    general_case = _Struct("_".join([name.text, *words]), primary, scope).record
     cases = sorted((one.node for one in specialised), key=lambda node: -len(templates.parameters_of(node)))
 
     def member(wanted: Name) -> Entity | None:
@@ -205,6 +211,12 @@ def _is_constructor(item: Node) -> bool:
     return item.type == "function_definition" and item.child_by_field_name("type") is None
 
 
+def _class_name(name: str, node: Node, scope: Scope) -> str:
+    """One name for each choice of template arguments."""
+    arguments = [one.text for level in scope.chain() for one in level.names.values() if isinstance(one, Value | Type)]
+    return scope.reader.once(("class", node.id, *arguments), lambda: scope.reader.module.claim(name))
+
+
 class _Struct:
     def __init__(self, name: str, node: Node, outer: Scope) -> None:
         self._node, self._scope = node, class_scope(node, outer)
@@ -214,7 +226,7 @@ class _Struct:
             for one in declared(item)
             if one.node.type == "field_declaration" and not syntax.has_keyword(item, "static")
         }
-        spelled = outer.reader.module.claim(name) if self._declarations else name
+        spelled = _class_name(name, node, outer) if self._declarations else name
         is_union = node.type == "union_specifier"
         self.record = Record(spelled, functools.cache(self._fields), self._construct, self._member, is_union)
 
@@ -230,7 +242,7 @@ class _Struct:
         }
         if any(child.type == "bitfield_clause" for item in items_of(self._node) for child in item.children):
             raise Untranslatable(f"`{self.record.text}` has a bit field", self._node)
-        if fields and not self.record.is_union and all(isinstance(t, Scalar | Enumeration) for t in fields.values()):
+        if fields and not self.record.is_union and all(map(_is_plain_field, fields.values())):
             self._define(fields)
         return fields
 
