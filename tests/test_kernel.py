@@ -269,7 +269,8 @@ import multiprocessing, pickle, sys
 import cloudpickle, numpy as np, vfcompile as vf
 
 @vf.simd_vf
-def kernel(out: vf.UBuf[vf.int32]):
+def kernel[T](out: vf.UBuf[T]):
+    mask: vf.MaskReg
     out[0] = 7
 
 def use(kernel):
@@ -279,7 +280,7 @@ def use(kernel):
 if __name__ == "__main__":
     assert "vfcompile.frontend.lower" not in sys.modules
     with multiprocessing.get_context("spawn").Pool(1) as pool:
-        assert pool.map(use, [kernel]) == [7]
+        assert pool.map(use, [kernel, kernel[vf.int32]]) == [7, 7]
     sys.stdout.buffer.write(cloudpickle.dumps(kernel))
 """
 

@@ -1,6 +1,6 @@
 import math
 import multiprocessing
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import InterpreterPoolExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
@@ -131,6 +131,7 @@ def test_progress_shows_only_on_request_or_a_terminal(capsys):
         (identity, vf.int8, {"within": (0.25, 0.75)}, "no int8 lies within"),
         (identity, vf.half, {"within": 3}, "two numbers"),
         (identity, vf.half, {"executor": 4}, "concurrent.futures"),
+        (identity, vf.half, {"executor": InterpreterPoolExecutor()}, "NumPy cannot load"),
         (np.sum, vf.half, {}, "elementwise"),
     ],
 )

@@ -58,6 +58,7 @@ class Kernel(Shortcuts):
     ) -> None:
         super().__init__()
         update_wrapper(self, source.function)
+        vars(source.function)["source"] = source  # for `_unpickled`
         self.source = source
         self.settings = settings
         self.templates = templates
@@ -173,7 +174,12 @@ class Kernel(Shortcuts):
                 return self.__qualname__ if named is self else (Kernel.__getitem__, (named, self.templates))
             # Another process may have another `__main__`: pickle finds the function here, and cloudpickle copies it.
             function.__qualname__ = f"{self.__qualname__}.source.function"
-        return Kernel, (self.source, self.settings, self.templates)
+        return _unpickled, (function, self.settings, self.templates)
+
+
+def _unpickled(function: Any, settings: Settings, templates: tuple[Any, ...]) -> Kernel:
+    """The source travels on its function, since plain pickle refuses the modules and type parameters in it."""
+    return Kernel(function.source, settings, templates)
 
 
 @overload

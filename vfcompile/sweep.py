@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 lazy from bisect import bisect_left, bisect_right
-lazy from concurrent.futures import Executor, ThreadPoolExecutor
+lazy from concurrent.futures import Executor, InterpreterPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -100,6 +100,8 @@ def sweep(
     job = _Job(kernel, reference, _sweepable("dtype", dtype), _sweepable("out_dtype", out_dtype or dtype))
     if executor is not None and not hasattr(executor, "map"):
         raise ArgumentError(f"`executor` must be a concurrent.futures executor, not {executor!r}")
+    if executor is not None and isinstance(executor, InterpreterPoolExecutor):
+        raise ArgumentError("NumPy cannot load in an InterpreterPoolExecutor: use threads, the default, or processes")
     spans = _bit_patterns(job.source, within)
     special_inputs = _special_points(job, spans)  # also compiles, and fails here rather than in every worker
     total = sum(map(len, spans))
@@ -107,7 +109,7 @@ def sweep(
     found = _merge(())
     hidden = None if progress is None else not progress
     with (
-        ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as threads,
+        ThreadPoolExecutor(min(os.process_cpu_count() or 1, _MAX_THREADS)) as threads,
         tqdm(total=total, unit="input", unit_scale=True, leave=False, disable=hidden) as bar,
     ):
         for part in (executor or threads).map(partial(_run_task, job), tasks):  # in order, so reports repeat

@@ -101,7 +101,7 @@ def test_tools_on_many_threads_leave_warnings_as_they_were():
     assert warnings.filters == before
 
 
-@pytest.mark.parametrize("method", sorted({"fork", "spawn"} & set(multiprocessing.get_all_start_methods())))
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_child_process_runs_warm_kernels_and_compiles_new_ones(method, monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[2])
