@@ -278,7 +278,6 @@ def use(kernel):
     return int(out[0])
 
 if __name__ == "__main__":
-    assert "vfcompile.frontend.lower" not in sys.modules
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         assert pool.map(use, [kernel, kernel[vf.int32]]) == [7, 7]
     sys.stdout.buffer.write(cloudpickle.dumps(kernel))

@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, partial, reduce, update_wrapper
 from typing import Any, Literal, overload
 
+from vfcompile.frontend.interface import Interface
+from vfcompile.frontend.lower import compile_kernel
 from vfcompile.frontend.source import Source
 from vfcompile.guards import Guards, constant_key
 from vfcompile.language import as_tuple, capture
@@ -14,8 +16,6 @@ from vfruntime.machine import bind
 from vfruntime.runnable import Runnable
 from vfruntime.shortcuts import Shortcuts
 lazy from vfcompile.ascendc.emit import emit
-lazy from vfcompile.frontend.interface import Interface
-lazy from vfcompile.frontend.lower import compile_kernel
 lazy from vfcompile.verify import verify
 lazy from vfruntime.analysis import Report, Trace, warn_of_hazards
 lazy from vfruntime.native import Call

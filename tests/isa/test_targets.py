@@ -15,7 +15,7 @@ from tests.isa import selection
 from tests.isa.harness import Harness, first_difference
 from vfruntime.machine import bind
 from vfruntime.native import jit, object_code
-from vfruntime.native.calls import support_routines
+from vfruntime.native.shared import support_routines
 from vfruntime.native.targets import TARGETS
 
 CHUNK = 12  # variants in a graph

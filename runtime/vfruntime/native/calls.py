@@ -2,7 +2,7 @@
 
 import ctypes
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -10,8 +10,7 @@ import numpy as np
 
 from vfruntime.lanes import I64
 from vfruntime.machine import core
-from vfruntime.native import frame, jit, support, wrapper
-from vfruntime.native.targets import host
+from vfruntime.native import frame, shared, wrapper
 from vfruntime.native.wrapper import Check, Header
 
 _C_CONTIGUOUS, _WRITEABLE = 0x1, 0x400
@@ -25,23 +24,9 @@ class _MethodDef(ctypes.Structure):
     _fields_ = (("name", ctypes.c_char_p), ("code", ctypes.c_void_p), ("flags", ctypes.c_int), ("doc", ctypes.c_char_p))
 
 
-def _linked(source: str, exports: Iterable[str], *, optimize: bool) -> Any:
-    names = [line.partition("@")[2].partition("(")[0] for line in source.splitlines() if line.startswith("declare")]
-    python = {name: ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value or 0 for name in names}
-    return jit.link(jit.emit(source, host(), optimize=optimize), exports, python)
-
-
 @cache
-def _shared() -> tuple[Any, Any, _MethodDef]:
-    """The code that all kernels share, for the life of the process."""
-    routines = _linked(support.SOURCE, support.DECLARATIONS, optimize=False)  # they are rare, and a first call waits
-    entry = _linked(wrapper.SOURCE, ["vf_call"], optimize=True)
-    return routines, entry, _MethodDef(b"kernel", entry["vf_call"], _METH_FASTCALL_KEYWORDS, None)
-
-
-def support_routines() -> dict[str, int]:
-    with jit.LOCK:
-        return {name: _shared()[0][name] for name in support.DECLARATIONS}
+def _method() -> _MethodDef:
+    return _MethodDef(b"kernel", shared.address_of("vf_call"), _METH_FASTCALL_KEYWORDS, None)
 
 
 class CallTable:
@@ -121,7 +106,8 @@ class CallTable:
             Header.REGISTERS: self._address("registers"),
         }
         table = np.array([*(header[word] for word in Header), *self._rows], np.int64)
-        function: Callable[..., None] = _new_function(ctypes.byref(_shared()[-1]), (table, self._kept), None)
+        self._kept.append(method := _method())
+        function: Callable[..., None] = _new_function(ctypes.byref(method), (table, self._kept), None)
         return function
 
 

@@ -15,11 +15,12 @@ from vfruntime.isa.spec import Effect
 from vfruntime.lanes import I64
 from vfruntime.machine import Arguments
 from vfruntime.native import frame, jit
-from vfruntime.native.calls import WHOLE, CallTable, Place, support_routines
+from vfruntime.native.calls import WHOLE, CallTable, Place
 from vfruntime.native.demand import settle
 from vfruntime.native.function import ENTRY_POINT, module_text
 from vfruntime.native.lower import lower
 from vfruntime.native.plan import Site
+from vfruntime.native.shared import support_routines
 from vfruntime.native.targets import Target, host
 from vfruntime.scalars import as_scalar
 from vfruntime.types import Kind

@@ -17,11 +17,12 @@ LOCK = threading.RLock()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(before=LOCK.acquire, after_in_parent=LOCK.release, after_in_child=LOCK.release)
 
+LLVM_VERSION = llvm.llvm_version_info
 _library_numbers = count()
 
 
 @cache
-def _machine(target: Target, optimize: bool) -> Any:
+def _machine(target: Target) -> Any:
     if target == host():
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
@@ -31,15 +32,13 @@ def _machine(target: Target, optimize: bool) -> Any:
         llvm.initialize_all_asmprinters()
         features = ",".join(f"+{name}" for name in sorted(target.features))
     backend = llvm.Target.from_triple(target.triple)
-    return backend.create_target_machine(
-        target.cpu, features, opt=2 * optimize, reloc="pic", codemodel="small", jit=True
-    )
+    return backend.create_target_machine(target.cpu, features, opt=2, reloc="pic", codemodel="small", jit=True)
 
 
-def emit(text: str, target: Target, *, optimize: bool = True, assembly: bool = False) -> Any:
+def emit(text: str, target: Target, *, assembly: bool = False) -> Any:
     """Object code, or assembly to read. The plan is already optimised, so LLVM only selects and allocates."""
     with LOCK:
-        machine = _machine(target, optimize)
+        machine = _machine(target)
         with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
             module.triple, module.data_layout = target.triple, str(machine.target_data)
             with _keeping_conditional_moves():
@@ -58,7 +57,7 @@ def _keeping_conditional_moves() -> Iterator[None]:
 
 @cache
 def _linker() -> Any:
-    _machine(host(), True)
+    _machine(host())
     return llvm.create_lljit_compiler(use_jit_link=os.name != "nt", suppress_errors=True)
 
 

@@ -1,4 +1,4 @@
-"""The rare paths that all kernels share, in LLVM IR, so that each is compiled once in a process.
+"""The rare paths that all kernels share, in LLVM IR, so that no kernel compiles them.
 
 Those that return an i1 give true if they did their work, and false if they recorded a fault and wrote nothing.
 """

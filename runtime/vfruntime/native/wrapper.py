@@ -50,6 +50,7 @@ _HEAD = object.__basicsize__
 _TYPE, _LENGTH, _ITEMS = _HEAD - 8, _HEAD, tuple.__basicsize__
 _DATA, _RANK, _SHAPE, _DESCR, _FLAGS = _HEAD, _HEAD + 8, _HEAD + 16, _HEAD + 40, _HEAD + 48
 _SCALAR_TYPE, _BYTE_ORDER = _HEAD, _HEAD + 10
+_NONE = "call ptr @Py_GetConstantBorrowed(i32 0)"  # which is immortal
 
 
 def _field(name: str, type_: str, base: str, offset: int | str, unit: str = "i8") -> str:
@@ -60,6 +61,7 @@ def _header(name: str, type_: str, word: Header) -> str:
     return _field(name, type_, "table", word.value, "i64")
 
 
+# It follows `support.SOURCE`, which declares the functions that both use.
 SOURCE = f"""
 declare i32 @PyDict_Next(ptr, ptr, ptr, ptr)
 declare ptr @PyList_GetItem(ptr, i64)
@@ -72,9 +74,7 @@ declare i64 @PyLong_AsLongLongAndOverflow(ptr, ptr)
 declare double @PyFloat_AsDouble(ptr)
 declare ptr @PyErr_Occurred()
 declare void @PyErr_Clear()
-declare ptr @PyEval_SaveThread()
-declare void @PyEval_RestoreThread(ptr)
-declare void @Py_IncRef(ptr)
+declare ptr @Py_GetConstantBorrowed(i32)
 declare void @Py_DecRef(ptr)
 
 define ptr @vf_call(ptr %self, ptr %args, i64 %given, ptr %names) nounwind "probe-stack"="inline-asm" {{
@@ -212,7 +212,8 @@ recall.ask:
   %raised = icmp eq ptr %answer, null
   br i1 %raised, label %failed, label %recall.answered
 recall.answered:
-  %refused = icmp eq ptr %answer, inttoptr (i64 {id(None)} to ptr)
+  %refusal = {_NONE}
+  %refused = icmp eq ptr %answer, %refusal
   br i1 %refused, label %recall.refused, label %recall.take
 recall.refused:
   call void @Py_DecRef(ptr %answer)
@@ -311,8 +312,8 @@ ran:
   %quiet = and i1 %finished, %uneventful
   br i1 %quiet, label %done, label %eventful
 done:
-  call void @Py_IncRef(ptr inttoptr (i64 {id(None)} to ptr))
-  ret ptr inttoptr (i64 {id(None)} to ptr)
+  %none = {_NONE}
+  ret ptr %none
 eventful:
   %interrupt = call ptr @PyErr_Occurred()
   %uninterrupted = icmp eq ptr %interrupt, null
