@@ -73,6 +73,7 @@ class Negated(Tensor):
         (Tensor(np.zeros(16, np.int32)[::2]), "strided"),
         (Tensor(np.zeros(8, np.int32), device=2), "CPU"),
         (Tensor(np.zeros(8, np.int32), code=99), "in place"),
+        (Tensor(None), "in place"),  # as a JAX tracer, which has no memory
         (Differentiable(np.zeros(8, np.int32)), "detach"),
     ],
 )

@@ -53,7 +53,7 @@ def from_dlpack(name: str, tensor: Any) -> Array:
         if tensor.__dlpack_device__()[0] != _DLPACK_CPU:
             raise BufferError("its device is not the CPU; pass `.cpu()`")
         array = np.from_dlpack(export)
-    except (BufferError, RuntimeError, TypeError, ValueError) as error:
+    except (AttributeError, BufferError, RuntimeError, TypeError, ValueError) as error:
         raise ArgumentError(f"`{name}` cannot be used in place: {error}") from error
     if not export.versioned:
         array = np.asarray(_Writable(array))

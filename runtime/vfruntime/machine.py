@@ -124,7 +124,9 @@ def _array_bytes(name: str, pointer: Value, argument: object, *, written: bool) 
             f"convert it with `.astype`, or reinterpret it with `.view`, to {dtype.dtype}"
         )
     if written and not array.flags.writeable:
-        raise ArgumentError(f"`{name}` is read-only, but the kernel stores to it: pass a `.copy()`")
+        raise ArgumentError(
+            f"`{name}` is read-only, but the kernel stores to it: pass a writable copy, `np.array({name})`"
+        )
     return array.ravel().view(np.uint8)
 
 

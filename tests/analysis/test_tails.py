@@ -81,6 +81,24 @@ CASES = {
         ("ZEROING", "MERGING"),
         "zeroed-accumulator",
     ),
+    "a running Max of a zeroed tail": (
+        f"top = Duplicate[float32](-1e30)\n{EACH}{MASK}x = Muls(LoadAlign(src + i * 64), -2.0, m)\n    {{}}\n"
+        "StoreAlign(dst, Reduce[ReduceType.MAX](top), CreateMask[float32, FIRST]())",
+        ("top = Max(top, x)", "Max[float32, MaskMergeMode.MERGING](top, top, x, m)"),
+        "zeroed-accumulator",
+    ),
+    "the least of a zeroed tail": (
+        "count %= 64\nm = UpdateMask[float32](count)\n"
+        "StoreAlign(dst, Reduce[ReduceType.MIN](Abs(LoadAlign(src), m), {}), CreateMask[float32, FIRST]())",
+        ("CreateMask[float32]()", "m"),
+        "zeroed-accumulator",
+    ),
+    "one count for every short row": (
+        "count %= 64\nfor row in range(4):\n    left = count\n    "
+        "StoreAlign(dst + row * 48, LoadAlign(src + row * 48), UpdateMask[float32]({}))",
+        ("count", "left"),
+        "empty-mask",
+    ),
     "a reduction under the loop's last mask": (
         f"acc = Duplicate[float32](0.0)\nm = CreateMask[float32]()\n{EACH}{MASK}"
         "Add[float32, MaskMergeMode.MERGING](acc, acc, LoadAlign(src + i * 64), m)\n"
@@ -125,8 +143,10 @@ COPY = "StoreAlign(dst + {0}, LoadAlign(src + {0}), UpdateMask[float32](count))"
         f"total = Duplicate[float32](0.0)\n{EACH}{MASK}y = Duplicate[float32](0.5)\n    "
         f"Min(y, y, LoadAlign(src + i * 64), m)\n    total = total + y{TOTAL}",
         "for i in range(4):\n    StoreAlign(halves.view(float32) + i * 64, LoadAlign(src), UpdateMask[half](count))",
+        f"top = Duplicate[float32](-1e30)\n{EACH}{MASK}top = Max(top, Abs(LoadAlign(src + i * 64), m))\n"
+        "StoreAlign(dst, Reduce[ReduceType.MAX](top), CreateMask[float32, FIRST]())",
     ],
-    ids=["spare trips", "unrolled", "backwards", "one trip", "a sum as a shift", "a clamp", "a wider view"],
+    ids=["spare trips", "unrolled", "backwards", "one trip", "a shift", "a clamp", "a wider view", "magnitudes"],
 )
 def test_spare_trips_and_lanes_are_no_slip(body, count):
     assert not codes_and_outputs(body, count)[0]

@@ -10,7 +10,7 @@ from vfruntime.analysis.follower import Event, Exhausted, Follower
 from vfruntime.analysis.loops import HARDWARE_TRIPS, TOO_MANY_TRIPS
 from vfruntime.analysis.marks import Marks
 from vfruntime.analysis.rule import Rule, Run
-from vfruntime.analysis.rules.accumulators import ReducedUnderTail, ZeroedAccumulator
+from vfruntime.analysis.rules.accumulators import ReducedUnderTail, WinningTail, ZeroedAccumulator
 from vfruntime.analysis.rules.casts import DroppedLanes, ReadGaps, SaturationOverridden, StoredGaps
 from vfruntime.analysis.rules.counts import Counts, SpentTwice
 from vfruntime.analysis.rules.lanes import LaneValues, ScatterConflict, SignedShift, UnalignedBase
@@ -25,7 +25,7 @@ from vfruntime.ir.graph import For, Graph
 from vfruntime.machine import Arguments, bind
 
 _RULES: tuple[Callable[[Run], Rule], ...] = (
-    *(MaskWidth, NarrowCount, ZeroedAccumulator, ReducedUnderTail, Counts, SpentTwice),
+    *(MaskWidth, NarrowCount, ZeroedAccumulator, ReducedUnderTail, WinningTail, Counts, SpentTwice),
     *(SaturationOverridden, StoredGaps, ReadGaps, DroppedLanes),
     *(SignedShift, LaneValues, ScatterConflict, UnalignedBase),
     *(UnflushedStore, StaleLoad, SqueezeState),

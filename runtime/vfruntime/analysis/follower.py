@@ -27,6 +27,7 @@ class Datum:
     exact: tuple[int, Event] | None = None  # wraps: what a scalar would be had that event not wrapped
     mask_width: tuple[int, Op] | None = None  # masks: the bits for each lane, and the op that chose them
     accumulated: tuple[Array | bool, Op] | None = None  # accumulators: the lanes that hold a running value
+    tail: tuple[Array, Event] | None = None  # accumulators: the lanes that an UpdateMask's mask zeroed, and where
     gaps: Op | None = None  # casts: the narrowing op that left lanes empty
     counted: tuple[Op, int] | None = None  # counts: the UpdateMask that made this, and its `Event.loop_run`
     counter: Event | None = None  # counts: the UpdateMask that made this mask
@@ -79,6 +80,11 @@ def mask_step(op: Op) -> int | None:
     """The bits for each lane at which an op reads its `mask`. None if it has none, or reads every bit."""
     param = next((param for param in op.variant.operands if param.name == "mask"), None)
     return None if param is None or param.dtype is None else param.lanes_type(op.attrs).mask_step
+
+
+def has_plain_layout(op: Op) -> bool:
+    """False for a load or store that packs, unpacks, interleaves or broadcasts."""
+    return "dist" not in op.attrs or op.attrs["dist"].name.startswith("DIST_NORM")
 
 
 def zeroes_inactive(op: Op) -> bool:

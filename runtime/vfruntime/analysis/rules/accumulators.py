@@ -6,7 +6,9 @@ from vfruntime.analysis.flow import Flow, named, of_kind, reach
 from vfruntime.analysis.follower import Datum, Event, zeroes_inactive
 from vfruntime.analysis.marks import bits_of, defined
 from vfruntime.analysis.rule import Problem, Rule, Run
+from vfruntime.enums import ReduceType
 from vfruntime.ir.graph import Op, Value
+from vfruntime.numpy_memory import Array
 from vfruntime.types import Kind
 
 _MERGING = ("Add", "Max", "Min")
@@ -80,6 +82,49 @@ class ReducedUnderTail(Rule):
                 message = "the loop's last mask leaves out lanes that hold what its earlier iterations gathered"
                 related = [(counter.op.span, "made here")]
                 self.run.report(Problem("zeroed-accumulator", message, "reduce all lanes", related), event, hidden)
+
+
+class WinningTail(Rule):
+    """The zeros that a tail mask leaves beat real data in a running Max or Min, or in such a reduction."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self._contests = {op for op in run.flow.ops if _picks_extreme(op)}
+        makers = (run.flow.source(value) for op in self._contests for value in of_kind(op.operands, Kind.REG))
+        self._makers = {op for op in makers if op and zeroes_inactive(op) and not op.instruction.moves_lanes}
+
+    def watches(self, op: Op) -> bool:
+        return op in self._contests or op in self._makers
+
+    def visit(self, event: Event) -> None:
+        for source in event.inputs if event.op in self._contests else ():
+            if source.tail and not source.accumulated:
+                self._check(event, source, *source.tail)
+        if event.op in self._makers and event.input("mask").counter:
+            result, active = event.outputs[0], event.active
+            if 0 in active.tobytes() and len(active) == len(result.parts[0]):
+                result.tail = ~active, event
+
+    def _check(self, event: Event, source: Datum, tail: Array, maker: Event) -> None:
+        won = event.outputs[0].parts[0] == 0
+        if event.op.instruction.key == "Reduce":
+            data = source.parts[0][event.active & ~tail]
+            if not (won[0] and len(data) and data.all() and (event.active & tail).any()):
+                return
+            won[1:] = False
+        else:
+            rival = next((datum for datum in event.inputs if datum.accumulated), None)
+            if not (rival and rival.accumulated and _alike(rival.accumulated[1], event.op)):
+                return
+            won &= tail & event.active & (rival.parts[0] != 0)
+        message = f"the zeros that a tail mask left in {named(maker.op.results[0], 'an operand')} beat real values here"
+        hint = "give this op that mask too, with `MaskMergeMode.MERGING` if it accumulates"
+        self.run.suspect(Problem("zeroed-accumulator", message, hint, [(maker.op.span, "zeroed here")]), event, won)
+
+
+def _picks_extreme(op: Op) -> bool:
+    reduces = op.instruction.key == "Reduce" and ReduceType.SUM not in op.attrs.values()
+    return reduces or op.instruction.key in ("Max", "Min")
 
 
 def _is_neutral(event: Event, seed: Datum, maker: Op) -> bool:

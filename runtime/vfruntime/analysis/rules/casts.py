@@ -3,7 +3,7 @@
 import numpy as np
 
 from vfruntime.analysis.flow import Flow, of_kind
-from vfruntime.analysis.follower import Event, mask_step
+from vfruntime.analysis.follower import Event, has_plain_layout, mask_step
 from vfruntime.analysis.marks import bits_of, defined
 from vfruntime.analysis.rule import Problem, Rule, Run
 from vfruntime.enums import LoadDist, SatMode, StoreDist
@@ -95,7 +95,7 @@ def packed_lanes(op: Op) -> int:
 
 
 def _stores_every_lane(op: Op) -> bool:
-    plain = "dist" not in op.attrs or op.attrs["dist"].name.startswith("DIST_NORM")
+    plain = has_plain_layout(op)
     contiguous = op.instruction.name in ("StoreAlign", "Store", "StoreUnAlign") and "dataMode" not in op.attrs
     return contiguous and plain and bool(of_kind(op.operands, Kind.REG))
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from vfruntime.analysis.flow import named
-from vfruntime.analysis.follower import Datum, Event, mask_step
+from vfruntime.analysis.follower import Datum, Event, has_plain_layout, mask_step
 from vfruntime.analysis.rule import Problem, Rule, Run
 from vfruntime.ir.graph import Op
 from vfruntime.isa.spec import Effect
-from vfruntime.types import Kind
+from vfruntime.types import REGISTER_BYTES, Kind
 
 
 class Counts(Rule):
@@ -71,12 +71,16 @@ class _Start(NamedTuple):
 
     loop_run: int
     buffer: int
+    offset: int
     written_to: int
     due_to: int
 
 
 class SpentTwice(Rule):
-    """A store's mask is empty before the store has covered its count: each iteration takes too much from it."""
+    """A store's mask is empty before the store has covered its count: each iteration takes too much from it.
+
+    Or it is empty at an address that is no whole number of registers on: a row's count was not set again for the next.
+    """
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
@@ -93,16 +97,25 @@ class SpentTwice(Rule):
         if start is None or start.loop_run != event.loop_run:
             self._start(event, counter, count)
         elif not count:
-            buffer, offset = event.address()
-            if buffer == start.buffer and start.written_to <= offset < start.due_to:
-                name = named(counter.op.operands[0], "the count")
-                message = f"{name} runs out early, so this store's mask is empty before it has covered that many"
-                hint = "each `UpdateMask` takes a register's worth from its count: call it once, and reuse the mask"
-                self.run.report(Problem("empty-mask", message, hint, [(counter.op.span, "made here")]), event)
+            self._check(event, counter, start)
+
+    def _check(self, event: Event, counter: Event, start: _Start) -> None:
+        (buffer, offset), name = event.address(), named(counter.op.operands[0], "the count")
+        if buffer != start.buffer or start.written_to == start.offset:
+            return
+        if start.written_to <= offset < start.due_to:
+            message = f"{name} runs out early, so this store's mask is empty before it has covered that many"
+            hint = "each `UpdateMask` takes a register's worth from its count: call it once, and reuse the mask"
+        elif has_plain_layout(event.op) and (offset - start.offset) % REGISTER_BYTES and counter.inputs[0].counted:
+            message = f"an earlier row used up {name}, so this store's mask is empty"
+            hint = "make the mask once, before the loop, or copy the count for each row"
+        else:
+            return
+        self.run.report(Problem("empty-mask", message, hint, [(counter.op.span, "made here")]), event)
 
     def _start(self, event: Event, counter: Event, count: int) -> None:
         lanes, (buffer, offset) = len(event.active), event.address()
         written = sum(len(transfer.offsets) * transfer.width for transfer in event.transfers)
         in_step = lanes == counter.op.variant.results[0].lanes_type(counter.op.attrs).lanes
         due = count * written // lanes if in_step and np.all(event.active) else 0
-        self._starts[event.op] = _Start(event.loop_run, buffer, offset + written, offset + due)
+        self._starts[event.op] = _Start(event.loop_run, buffer, offset, offset + written, offset + due)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from vfruntime.analysis.flow import Flow, named, of_kind, reach
-from vfruntime.analysis.follower import Event, mask_step
+from vfruntime.analysis.follower import Event, has_plain_layout, mask_step
 from vfruntime.analysis.marks import bits_of
 from vfruntime.analysis.rule import Problem, Rule, Run
 from vfruntime.analysis.rules.casts import packed_lanes
@@ -115,8 +115,7 @@ def _are_gaps(event: Event, skipped: Array) -> bool:
 
 def _obeys_mask(op: Op) -> bool:
     """Squeeze under a wide mask is a way to pack, and these stores ignore their mask or drop the skipped lanes."""
-    dist = op.attrs["dist"].name if "dist" in op.attrs else "DIST_NORM"
-    return dist.startswith("DIST_NORM") and op.instruction.name not in ("Squeeze", "Unsqueeze", "GatherB")
+    return has_plain_layout(op) and op.instruction.name not in ("Squeeze", "Unsqueeze", "GatherB")
 
 
 def _made_step(op: Op) -> int:
