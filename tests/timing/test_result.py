@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import vfcompile as vf
+from tests.frontend.harness import kernel_of
 from tests.timing.programs import ADDS, BARRIER, EXP, LOAD, STORE, loop, op, random_programs, repeat, timed
 from vfcompile import CreateMask, LoadAlign, StoreAlign, UBuf, float32, simd_vf
 
@@ -65,6 +66,21 @@ def test_a_running_value_that_is_stored_cannot_be_split_into_accumulators():
         for inside in ([], [op("StoreAlign", "m2", "v1")])
     )
     assert "own accumulators" in total and "independent rows" in prefixes
+
+
+@pytest.mark.parametrize(
+    ("step", "advice"),
+    [
+        ("y = (y + x / y) * 0.5", "independent rows"),
+        ("y = y * 0.9 + x", "independent rows"),
+        ("y = y + Exp(x) * x", "own accumulators"),
+        ("y = Select(x, y, x > y)", "own accumulators"),
+        ("p[i] = p[i + 1] * 2.0", "whole registers"),
+    ],
+)
+def test_only_what_can_be_regrouped_is_told_to_use_accumulators(step, advice):
+    body = f"x = LoadAlign(p)\ny = x\nfor i in range(200):\n    {step}\nStoreAlign(p, y, CreateMask[float32]())"
+    assert advice in kernel_of(body, "p: UBuf[float32]").schedule(np.ones(256, np.float32)).bottleneck.advice
 
 
 def test_a_scalar_load_does_not_wait_for_vector_stores():

@@ -40,6 +40,11 @@ _PORT_ADVICE = {
     "the memory ports": "move less data: fuse loops, and load what does not change before the loop",
     "memory port 0": "use contiguous loads in place of strided loads and gathers",
 }
+_ASSOCIATIVE = (
+    {"Add", "Adds", "Sub", "MulAddDst", "Axpy", "Histograms"},
+    *({name, f"{name}s"} for name in ("Mul", "Max", "Min", "And", "Or", "Xor")),
+)
+_CHOOSING = {"Compare", "Select", "Move"}
 _FEWER_OPS = "do fewer ops: move what does not change out of the loop, and use fused ops such as MulAddDst"
 
 
@@ -71,8 +76,11 @@ def diagnose(profile: Profile, route: Route, virtual: Block) -> Bottleneck:
     place = f"the loop at line {loop.origin.span.line}" if loop else "the call"
     if demand.cycles >= _SATURATED * spent:
         return _port(demand, spent, place)
+    scalar = [node for node in nodes if isinstance(node, MachineOp) and node.access.startswith("SCALAR")]
     members = set(nodes)
     found = _chain([flight for flight in profile.simulation.flights if flight.node in members], place)
+    if scalar and all(node in scalar for node in nodes if isinstance(node, MachineOp)):
+        return found._replace(advice="move whole registers with LoadAlign and StoreAlign, not one element at a time")
     if loop is None:
         return found
     twin = next(node for node in walk(virtual) if isinstance(node, Loop) and node.origin is loop.origin)
@@ -142,6 +150,8 @@ def _chain(flights: list[Flight], place: str) -> Bottleneck:
     if carried and length >= _SATURATED * (max(flight.start for flight in entry) - entry[0].start):
         message = f"a dependency chain that runs from each iteration to the next in {place}"
         advice = "keep several independent accumulators, and combine them after the loop"
+        if not _can_regroup(node for node in carried if isinstance(node, MachineOp)):
+            advice = "shorten the chain, or interleave independent rows"
         if any(isinstance(node, MachineOp) and AR in node.writes for node in carried):
             advice = "squeeze fuller registers: each Squeeze is assumed to wait for the store of the one before"
         return Bottleneck("chain", message, _lines(carried), advice)
@@ -185,11 +195,14 @@ def _interleaving_advice(loop: Loop, trips: int, device: Device) -> str:
     gain = 1 - paces[ways] / paces[1]
     if gain < _WORTH_DOING:
         return "shorten the chain with fused ops, or split the loop in the middle of it; unrolling would gain little"
-    carried = set(last.reads + last.writes) if isinstance(last := loop.body[-1], Rename) else set()
+    last = loop.body[-1]
+    handed_on = list(zip(last.writes, last.reads, strict=True)) if isinstance(last, Rename) else []
+    carried = {name for pair in handed_on for name in pair}
     stores = (node for node in loop.body if isinstance(node, MachineOp) and node.cost.pipe is Pipe.STORE)
-    if any(name[0] == VECTOR and name in carried for store in stores for name in store.reads):
+    is_stored = any(name[0] == VECTOR and name in carried for store in stores for name in store.reads)
+    if is_stored or not all(_can_regroup(_path(loop.body, *pair)) for pair in handed_on if pair[0][0] == VECTOR):
         return (
-            f"each iteration stores what it hands on, so interleave {ways} independent rows: "
+            f"each iteration needs the result of the one before, so interleave {ways} independent rows: "
             f"each would take about {gain:.0%} less time"
         )
     own = "accumulators" if carried else "registers"
@@ -197,6 +210,27 @@ def _interleaving_advice(loop: Loop, trips: int, device: Device) -> str:
         f"unroll by {ways} and interleave the copies, each with its own {own}: "
         f"the loop would take about {gain:.0%} less time"
     )
+
+
+def _path(body: Block, first: str, last: str) -> Iterator[MachineOp]:
+    """The instructions by which the register `first` leads to `last`."""
+    later, needed = {first}, {last}
+    readers = []
+    for node in body[:-1]:
+        if isinstance(node, MachineOp | Rename) and not later.isdisjoint(node.reads):
+            later.update(node.writes)
+            readers.append(node)
+    for node in reversed(readers):
+        if not needed.isdisjoint(node.writes):
+            needed.update(node.reads)
+            if isinstance(node, MachineOp):
+                yield node
+
+
+def _can_regroup(chain: Iterable[MachineOp]) -> bool:
+    """Whether these only accumulate, so that partial results can be combined later."""
+    names = {node.origin.instruction.name for node in chain} - _CHOOSING
+    return any(names <= family for family in _ASSOCIATIVE)
 
 
 def _interleaved(loop: Loop, ways: int) -> Loop:
