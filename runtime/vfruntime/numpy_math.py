@@ -43,20 +43,25 @@ def _any(lanes: Any) -> bool:
 
 def float_minimum(a: Any, b: Any) -> Any:
     equal, smaller = a == b, np.minimum(a, b)
-    return np.where(equal, (to_bits(a) | to_bits(b)).view(a.dtype), smaller)[()] if _any(equal) else smaller
+    if _any(equal) and np.count_nonzero(smaller) < smaller.size:  # only zeros are equal but for their bits
+        return np.where(equal, (to_bits(a) | to_bits(b)).view(a.dtype), smaller)[()]
+    return smaller
 
 
 def float_maximum(a: Any, b: Any) -> Any:
     equal, larger = a == b, np.maximum(a, b)
-    return np.where(equal, (to_bits(a) & to_bits(b)).view(a.dtype), larger)[()] if _any(equal) else larger
+    if _any(equal) and np.count_nonzero(larger) < larger.size:
+        return np.where(equal, (to_bits(a) & to_bits(b)).view(a.dtype), larger)[()]
+    return larger
 
 
 def fma(a: Any, b: Any, c: Any) -> Any:
     """The product is exact in float64. Rounding the sum to odd there makes the second rounding harmless."""
     product, addend = a.astype(np.float64) * b.astype(np.float64), c.astype(np.float64)
     total = product + addend
-    if np.count_nonzero(total.view(np.int64) & _BELOW_ANY_TIE) == total.size:
-        return total.astype(np.float32)
+    rounded, low_bits = total.astype(np.float32), total.view(np.int64) & _BELOW_ANY_TIE
+    if np.count_nonzero(low_bits) == total.size or not _any((rounded != total) & np.logical_not(low_bits)):
+        return rounded
     rounded_addend = total - product
     error = (product - (total - rounded_addend)) + (addend - rounded_addend)
     inexact = abs(error) > 0
