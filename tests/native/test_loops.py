@@ -88,6 +88,25 @@ def test_streams_write_whole_blocks_and_nothing_else(lane):
 
 
 @simd_vf
+def one_by_one(dst: UBuf[uint8], src: UBuf[uint8], skip: uint32, trips: uint32, lane: Const[type]):
+    out, writer = dst.view(lane) + skip, vf.UnalignRegForStore()
+    for i in range(trips):
+        vf.StoreUnAlign(out, vf.LoadAlign(src + i * 32).view(lane), writer, 1)
+    if trips % 2 == 0:
+        vf.StoreUnAlignPost(out, writer, 0)
+
+
+@pytest.mark.parametrize("lane", [uint8, half, uint32, int64], ids=repr)
+def test_a_stream_of_single_lanes(lane):
+    rng, graph, errors = random.Random(0), one_by_one.specialize(lane=lane), []
+    for _ in range(CASES // 4):
+        skip, trips = rng.choice([0, rng.randrange(40)]), rng.randrange(70)
+        size = max(vf.sizeof(lane) * (skip + trips) + rng.choice([0, 0, 500, -1, -40]), 0)
+        errors.append(hold_to_the_oracle(graph, (size, 4096), np.uint8, skip, trips))
+    assert 0 < errors.count(None) < len(errors)
+
+
+@simd_vf
 def through_half(dst: UBuf[int8], src: UBuf[float32], trips: uint32, first: Const[RoundMode]):
     trait = vf.CastTrait(vf.RegLayout.ZERO, vf.SatMode.SAT, vf.MaskMergeMode.ZEROING, RoundMode.CAST_RINT)
     for i in range(trips):

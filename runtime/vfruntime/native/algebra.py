@@ -152,6 +152,8 @@ def _select(node: Lanes, condition: Lanes, a: Lanes, b: Lanes) -> Lanes | None:
 
 
 def _convert(node: Lanes, x: Lanes) -> Lanes | None:
+    if x.prim == "nearest_integer" and x.attr == node.elem:  # in one step, the host clamps as it narrows
+        return Lanes(x.prim, x.args, node.elem, x.count, x.attr)
     source = x.args[0] if x.prim == "convert" else None
     if source is not None and source.elem.kind in "iu" and x.elem.kind in "iu" and node.elem.kind in "iu":
         extended = x.elem.bits > source.elem.bits and source.elem.kind in (x.elem.kind, "u")
@@ -203,7 +205,8 @@ def _nearest_integer(node: Lanes, x: Lanes) -> Lanes | None:
     """Rounding to odd changes no later rounding to at least two bits fewer."""
     while x.prim == "canonical" or (x.prim == "convert" and x.args[0].elem == F16):
         x = x.args[0]
-    return L.nearest_integer(x.args[1], node.attr) if x.prim == "odd" and node.attr.bits <= 8 else None
+    rounds_once = x.prim == "odd" and node.attr.bits <= 8
+    return Lanes(node.prim, x.args[1:], node.elem, node.count, node.attr) if rounds_once else None
 
 
 def _splat(node: Lanes, x: Lanes) -> Lanes | None:

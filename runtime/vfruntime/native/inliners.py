@@ -36,7 +36,9 @@ class Inliner:
             elif effect.prim in ("read", "write"):
                 done[effect] = self.core(effect, *args)
             else:
-                node = self._access(effect, Pointer(*args[:2]), _prepared(effect.prim, args[2:]), span)
+                node = self._access(
+                    effect, Pointer(*args[:2]), [*map(self.add, _prepared(effect.prim, args[2:]))], span
+                )
                 done[effect] = self.add(L.select(args[3], node, 0)) if effect.prim == "gather" else node
         self._release_checks()
         return [self.add(output, done) for output in program.outputs]
@@ -82,7 +84,8 @@ class Inliner:
             self.overruns.append(~fits)
             reach = self._take_over_checks(at)
         else:
-            reach = Reach(self._site(L.READ_OUTSIDE if effect.prim == "gather" else L.WRITE_OUTSIDE, span))
+            site = self._site(L.READ_OUTSIDE if effect.prim == "gather" else L.WRITE_OUTSIDE, span)
+            reach = _safe(effect)._replace(site=site)
         return self._append(effect, (*at, *operands, _address(at), fits), reach)
 
     def _take_over_checks(self, at: Pointer) -> Reach:
@@ -165,8 +168,8 @@ def _prepared(prim: str, operands: Sequence[Lanes]) -> Sequence[Lanes]:
 
 
 def _exact_length(effect: Lanes, operands: Sequence[Lanes], target: Target) -> Lanes | None:
-    """The bytes in a write of leading lanes, as I64, where the target can mask off the others at no cost."""
-    if effect.prim == "append" and target.permutes_bytes:
+    """The bytes in a write of leading lanes, as I64, if the target will touch no others."""
+    if effect.prim == "append" and (target.permutes_bytes or is_const(operands[1], effect.attr)):
         return operands[1].to(I64)
     if effect.prim == "store" and operands[1].prim == "prefix" and target.has_avx512:
         return L.population(operands[1]).to(I64) * operands[0].elem.size

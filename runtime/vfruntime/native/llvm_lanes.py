@@ -147,8 +147,8 @@ def _nearest_integer(code: Code, node: Lanes, x: Val) -> Val:
         whole = _x86_round(code, code.select(is_number, capped, constant(0, F32, x.count)))
         if within == I32:
             whole = code.select(code.binary("fcmp oge", x, limit), like(whole, I32.highest), whole)
-    raised = code.call("llvm.smax", whole, like(whole, within.lowest))  # LLVM merges this clamp with a narrowing
-    return code.call("llvm.smin", raised, like(whole, within.highest))
+    raised = code.call("llvm.smax", whole, like(whole, within.lowest))
+    return code.resize(code.call("llvm.smin", raised, like(whole, within.highest)), lane_type(node.elem))
 
 
 def _x86_round(code: Code, x: Val) -> Val:

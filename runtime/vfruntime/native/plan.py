@@ -4,6 +4,7 @@ Beyond those of `vfruntime.lanes`, a plan has these primitives:
 
     zip        a0 b0 a1 b1 and so on: the shuffle that spreads narrow lanes out, kept apart so that it can cancel
     unpack_bits  as before, but of every `attr`-th bit if that is set
+    nearest_integer  as before, but its lanes may be as narrow as its range
     base       the host address of an array
     core       the host address of the core's registers, which `read` and `write` take first
     parameter  a scalar argument, by position

@@ -15,7 +15,10 @@ _TRUE = constant(1, BOOL)
 
 
 def append(vectors: Vectors, node: Node) -> None:
-    (_MaskedAppend if vectors.code.target.permutes_bytes else _OverrunningAppend)(vectors, node).append()
+    if is_const(node.args[3], node.attr.alignment):
+        _OneLaneAppend(vectors, node).append()
+    else:
+        (_MaskedAppend if vectors.code.target.permutes_bytes else _OverrunningAppend)(vectors, node).append()
 
 
 class _Append(Access):
@@ -50,10 +53,34 @@ class _Append(Access):
         spans = [(first, count) for first, count in self.vectors.ranges(self.data) if first < max(stop, 1)]
         return [(first, self.vectors.piece(self.data, first, count)) for first, count in spans]
 
+    def _write_own(self, held: Val, block: Val) -> None:
+        """Write a block from the stream's first unwritten byte on."""
+        code = self.code
+        if not self.owns_block:
+            mine = self._from_lane(code.binary("sub", self.lead, self.waiting))
+            held = code.select(mine, held, code.load(block, "i8", BLOCK_BYTES))
+        code.store(held, block)
+
     def _from_lane(self, first: Val) -> Val:
         """The bytes of a block from this one on."""
         firsts = self.code.splat(self.code.resize(first, "i8"), BLOCK_BYTES)
         return self.code.binary("icmp sle", firsts, constants(range(BLOCK_BYTES), U8))
+
+
+class _OneLaneAppend(_Append):
+    """As after each reduction of a row. The lane joins the held block, which is written if that completes it."""
+
+    def append(self) -> None:
+        code, size = self.code, self.node.attr.alignment
+        lane = code.cast("bitcast", self.vectors.piece(self.data, 0, size), f"i{8 * size}", 0)
+        everywhere = code.cast("bitcast", code.splat(lane, BLOCK_BYTES // size), "i8", BLOCK_BYTES)
+        held = code.select(self._from_lane(self.lead), everywhere, self.held)
+        with code.unless(code.binary("icmp eq", self.complete, 0)):
+            self._write_own(held, self.block)
+        halves = [
+            code.shuffle(held, None, range(first, first + count)) for first, count in self.vectors.ranges(self.node)
+        ]
+        self.vectors.define(self.node, halves)
 
 
 class _MaskedAppend(_Append):
@@ -118,8 +145,7 @@ class _OverrunningAppend(_Append):
         step = min(code.target.vector_bytes, BLOCK_BYTES)
         places = [code.at(last, first) for first in range(0, BLOCK_BYTES + code.target.vector_bytes, step)]
         untouched = [code.load(place, "i8", step) for place in places]
-        mine = self._from_lane(code.binary("sub", self.lead, self.waiting))
-        code.store(code.select(mine, self.held, code.load(block, "i8", BLOCK_BYTES)), block)
+        self._write_own(self.held, block)
         write_data(start, direct)
         held = [code.load(code.at(last, first), "i8", count) for first, count in vectors.ranges(self.node)]
         vectors.define(self.node, held)
