@@ -21,7 +21,7 @@ STATEMENTS = (
     "y = y / x",
     "y = vf.Reduce[vf.ReduceType.SUM](y)",
     "vf.MulAddDst(y, x, x, mask)",
-    "y = vf.Exp(y)",
+    "y = vf.Exp(-y)",  # negated, so that the chain stays finite
 )
 
 

@@ -165,4 +165,5 @@ def test_the_chrome_trace_has_each_event_once_and_no_overlap_on_a_track():
     assert sum("line" in record["args"] for record in slices) == len(result.events)
     ordered = sorted((record["tid"], record["ts"], record["dur"]) for record in slices)
     assert all(a[0] != b[0] or a[1:] == b[1:] or a[1] + a[2] <= b[1] + 1e-9 for a, b in pairwise(ordered))
-    assert max(start for _, start, _ in ordered) == pytest.approx(result.microseconds, rel=0.001)
+    assert min(duration for _, _, duration in ordered) == 0.001  # Perfetto keeps whole nanoseconds
+    assert max(start for _, start, _ in ordered) == pytest.approx(result.cycles / 1000, rel=0.001)

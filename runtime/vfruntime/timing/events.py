@@ -65,20 +65,21 @@ def gaps_of(simulation: Simulation) -> Iterator[Gap]:
         skipped += cycles
 
 
-def chrome_trace(name: str, events: Sequence[Event], gaps: Sequence[Gap], clock_mhz: int) -> str:
-    """A track for each pipe and port, in which a slice is the time that an instruction occupies it."""
+def chrome_trace(name: str, events: Sequence[Event], gaps: Sequence[Gap]) -> str:
+    """A track for each pipe and port, in which a slice is the time that an instruction occupies it.
+
+    A cycle is written as a nanosecond: viewers keep whole nanoseconds, and a real cycle is shorter than that.
+    """
     tracks = {track: number for number, track in enumerate((*LANES, BARRIERS, "not simulated"), 1)}
 
     def label(kind: str, track: int, **args: object) -> dict[str, object]:
         return {"ph": "M", "name": kind, "pid": 1, "tid": track, "args": args}
 
     def slice_(title: str, track: str, start: int, cycles: int, **args: object) -> dict[str, object]:
-        # Viewers keep whole nanoseconds, and drop a slice that rounding makes overlap the next.
-        begin, end = (round(cycle * 1000 / clock_mhz) for cycle in (start, start + cycles))
-        times = {"ts": begin / 1000, "dur": (end - begin) / 1000}
+        times = {"ts": start / 1000, "dur": cycles / 1000}
         return {"ph": "X", "name": title, "pid": 1, "tid": tracks[track], **times, "args": {"cycle": start, **args}}
 
-    records = [label("process_name", 0, name=name)]
+    records = [label("process_name", 0, name=f"{name} (1 ns stands for 1 cycle)")]
     records += [label("thread_name", number, name=track) for track, number in tracks.items()]
     records += [slice_(f"loop at line {g.line}", "not simulated", g.start, g.done - g.start) for g in gaps]
     for event in sorted(events, key=lambda event: event.start):

@@ -119,8 +119,8 @@ class Schedule:
         return draw(self._headline, self.events, gaps, first, min(first + cycles, self.cycles))
 
     def to_chrome_trace(self) -> str:
-        """JSON that Perfetto and chrome://tracing open."""
-        return chrome_trace(self._graph.name, self.events, list(gaps_of(self._simulation)), self.device.clock_mhz)
+        """JSON that Perfetto and chrome://tracing open. A nanosecond there stands for a cycle."""
+        return chrome_trace(self._graph.name, self.events, list(gaps_of(self._simulation)))
 
     def __repr__(self) -> str:
         device = self.device
