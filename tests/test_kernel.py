@@ -84,7 +84,7 @@ INTS, FLOATS = np.ones(8, np.int32), np.ones(8, np.float32)
         (lambda: scale(INTS, INTS, 8, bias=0.5), "`bias` must be a constant int"),
         (lambda: scale(INTS, INTS, 8, bias=[1]), "could change"),
         (lambda: scale[int32, 1](INTS, INTS, 8, bias=2), "given in square brackets"),
-        (lambda: scale.ir, "`scale[np.float32]`"),
+        (lambda: scale.ir, "`scale[vf.float32]`"),
         (lambda: scale[np.float64], "must be an element type of the device, not `float64`"),
         (lambda: scale[int32, 0, 0], "it takes [T, bias]"),
         (lambda: scale.specialize(U=int32), "it takes T, dst, src"),
@@ -101,6 +101,23 @@ def test_argument_error(use, words):
         use()
     assert words in str(caught.value)
     assert INTS.tolist() == [1] * 8
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda: scale(INTS, FLOATS, 8),
+        lambda: scale(INTS.copy(), INTS, 9),
+        lambda: scale.interpret(INTS.copy(), INTS, 9),
+        lambda: scale.verify(INTS, INTS, 8, expect=INTS),
+        lambda: scale.to_ascendc(),
+        lambda: kernel_of("y = oops").ir,
+    ],
+)
+def test_a_traceback_ends_at_the_users_call(use):
+    with pytest.raises(vf.Error) as caught:
+        use()
+    assert {str(entry.path) for entry in caught.traceback} == {__file__}
 
 
 def test_settings_reach_the_engine(run):

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import cached_property, partial, reduce, update_wrapper
+from functools import cached_property, partial, reduce, update_wrapper, wraps
 from typing import Any, Literal, overload
 
 from vfcompile.frontend.interface import Interface
@@ -10,7 +10,7 @@ from vfcompile.frontend.lower import compile_kernel
 from vfcompile.frontend.source import Source
 from vfcompile.guards import Guards, constant_key
 from vfcompile.language import as_tuple, capture
-from vfruntime.diagnostics import ArgumentError
+from vfruntime.diagnostics import ArgumentError, Error
 from vfruntime.enums import Ctrl, Settings
 from vfruntime.machine import bind
 from vfruntime.runnable import Runnable
@@ -37,6 +37,20 @@ class Specialisation:
         if not self.has_warned:
             self.has_warned = True
             warn_of_hazards(self.graph)
+
+
+def _public[**Arguments, Result](method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Our errors show their own place in the kernel, so the compiler's frames would only bury the message."""
+
+    @wraps(method)
+    def public(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        try:
+            return method(*args, **kwargs)
+        except Error as error:
+            error.__traceback__ = None
+            raise
+
+    return public
 
 
 class Kernel(Shortcuts):
@@ -70,6 +84,7 @@ class Kernel(Shortcuts):
         chosen = ", ".join(getattr(item, "__name__", None) or repr(item) for item in self.templates)
         return f"<simd_vf {self.__name__}{f'[{chosen}]' if chosen else ''}>"
 
+    @_public
     def __getitem__(self, templates: Any) -> Kernel:
         """The kernel with its type variables given, in order, and then perhaps its `Const` parameters."""
         key = constant_key(as_tuple(templates))
@@ -79,6 +94,7 @@ class Kernel(Shortcuts):
             self._subscripted[key] = chosen
         return self._subscripted[key]
 
+    @_public
     def _call_checked(self, /, *args: Any, **kwargs: Any) -> None:
         """Run as native vector code, in place."""
         chosen, run_time = self.select(args, kwargs)
@@ -91,12 +107,14 @@ class Kernel(Shortcuts):
         call = Call(self.interface.names, args, kwargs, arguments, constant_key, guards.items, guards.attributes)
         self._run_and_remember(graph.compiled, call)
 
+    @_public
     def interpret(self, /, *args: Any, **kwargs: Any) -> None:
         """Run on the NumPy interpreter, in place."""
         chosen, arguments = self.select(args, kwargs)
         chosen.warn_once()
         chosen.graph.interpret(*arguments)
 
+    @_public
     def verify(self, /, *args: Any, **kwargs: Any) -> Any:
         """Run both engines and `check` on copies, and raise AssertionError if anything is wrong.
 
@@ -105,30 +123,36 @@ class Kernel(Shortcuts):
         graph, arguments, options = self._with_options(args, kwargs, "expect", "max_ulp", "rtol", "atol")
         return verify(graph, arguments, **options)
 
+    @_public
     def check(self, /, *args: Any, **kwargs: Any) -> Report:
         """What would go wrong on the device. The arrays and AR stay as they are."""
         chosen, arguments = self.select(args, kwargs)
         return chosen.graph.check(*arguments)
 
+    @_public
     def trace(self, /, *args: Any, **kwargs: Any) -> Trace:
         """Each executed op with its values, or only those of some `line`, `iteration` or `lane`."""
         graph, arguments, options = self._with_options(args, kwargs, "line", "iteration", "lane")
         return graph.trace(*arguments, **options)
 
+    @_public
     def schedule(self, /, *args: Any, **kwargs: Any) -> Schedule:
         """The predicted cycles on the device, and what limits them."""
         chosen, arguments = self.select(args, kwargs)
         return chosen.graph.schedule(*arguments)
 
+    @_public
     def to_ascendc(self) -> str:
         """The kernel as Ascend C source."""
         return emit(self.ir)
 
     @property
+    @_public
     def ir(self) -> Runnable:
         """The op-graph. A generic kernel needs its types first: `kernel[T].ir`."""
         return self.specialize()
 
+    @_public
     def specialize(self, /, **named: Any) -> Runnable:
         """The op-graph for these type variables and `Const` parameters, by name. An array gives its type too."""
         return self._specialisation(named).graph

@@ -1,5 +1,6 @@
 """Each mistake gives one diagnostic, which marks the right text and says what to do."""
 
+import numpy as np
 import pytest
 
 import vfcompile as vf
@@ -22,7 +23,7 @@ def sometimes(n: uint32):
         return 1
 def plain(x):
     return x
-TABLE, ARRAY = [1, 2], np.zeros(3)
+TABLE, ARRAY, FROZEN = [1, 2], np.zeros(3), frozendict()
 """
 
 # The body, the text that is marked, and words of the message or the hint.
@@ -49,7 +50,13 @@ CASES = [
     ("y = Add(x, 1)", "1", "Adds takes a scalar"),
     ("LoadAlign(x, src, m)", None, "write `LoadAlign(dst, src)` or"),
     ("StoreAlign(dst, x)", None, "missing `mask` write `StoreAlign(dst, src, mask)`"),
-    ("m = CreateMask(half)", "CreateMask(half)", "`result = CreateMask[T]()`"),
+    ("m = CreateMask(half)", "half", "write `CreateMask[half](...)`"),
+    ("m = Compare(x, x, CMPMODE.GT)", "CMPMODE.GT", "write `Compare[CMPMODE.GT](...)`"),
+    ("y = Reduce(x, type=ReduceType.MAX)", "ReduceType.MAX", "in square brackets"),
+    ("p = CreateMask[half]; StoreAlign(dst, x, p)", "p", "(call it with `()`)"),
+    ("y = Select(x, 0, m)", "0", "`Duplicate[T](value)` makes a register"),
+    ("y = Exp(src)", "src", "`x = LoadAlign(src + offset)`"),
+    ("y = Cast[half](x)", None, "`CastTrait(layoutMode, satMode, mrgMode, roundMode)`"),
     # types and templates
     ("y = RegTensor[half]; LoadAlign(y, src)", "y", "declared with `()`"),
     ("Add(x, x, k, m)", "k", "must be RegTensor[float32], not RegTensor[int32]"),
@@ -60,7 +67,7 @@ CASES = [
     ("ShiftLefts(k, k, -1, m)", "ShiftLefts(k, k, -1, m)", "-1"),
     ("y = k >> -2", "k >> -2", "-2"),
     ("y = CreateMask()", "CreateMask()", "needs `T` in square brackets"),
-    ("y = Duplicate(1)", "Duplicate(1)", "needs `T` in square brackets"),
+    ("y = Duplicate(1)", "Duplicate(1)", "needs `T` in square brackets write `dst = Duplicate[T](scalar)`"),
     ("LoadAlign(x, src, 64)", "LoadAlign(x, src, 64)", "POST_MODE_UPDATE"),
     ("y = Add[CMPMODE.LT](x, x)", "Add[CMPMODE.LT](x, x)", "no place for CMPMODE.LT"),
     ("y = Add[n](x, x)", "Add[n]", "known at compile time"),
@@ -102,6 +109,10 @@ CASES = [
     ("y = MaskPattern.VL5", "MaskPattern.VL5", "has no attribute `VL5`"),
     ("LoadAlign(y, src)", "y", "`RegTensor[T]()`"),
     ("y = z; z = 1", "z", "used before it is assigned"),
+    ("y = Reduce[MAX](x)", "MAX", "write `ReduceType.MAX`"),
+    ("y = asc_add(x, x)", "asc_add", "`from vfcompile.capi import asc_add`"),
+    ("y = vf.asc_add(x, x)", "vf.asc_add", "`from vfcompile.capi import asc_add`"),
+    ("y = FROZEN[0]", "FROZEN", "a frozendict, which cannot be a compile-time constant"),
     ("y = TABLE[0]", "TABLE", "could change"),
     ("y = ARRAY[0]", "ARRAY", "pass it as a UBuf"),
     ("y = RegTensor[float32](); StoreAlign(dst, y, m)", "y", "nothing ever writes it"),
@@ -137,6 +148,34 @@ CASES = [
     ("y = sometimes(count)", "sometimes(count)", "on every path"),
     ("printf('%d %d', n)", None, "takes 2 values"),
     ("printf('%q', n)", None, "no format '%q'"),
+    ("printf(f'{n:>4}')", None, "no format '>4'"),
+    ("printf(f'{n:{count}}')", None, "no format '{count}'"),
+    ("printf(t'{cuont}')", "cuont", "did you mean `count`?"),
+    ("printf(f'{n} %d', n)", "f'{n} %d'", "an f-string can only be the one argument of `vf.printf`"),
+    ("static_assert(True, t'{n}')", "t'{n}'", "a t-string can only be"),
+    # habits from NumPy
+    ("dst = x + x", "dst", "stores nothing write `StoreAlign(dst, x, mask)`"),
+    ("dst = LoadAlign(dst) * 2", "dst", "stores nothing"),
+    ("y = src * 2", None, "a UBuf is a pointer"),
+    ("y = src + x", None, "a UBuf is a pointer"),
+    ("dst[0:64] = x", "dst[0:64] = x", "StoreAlign writes one"),
+    ("for v in src: pass", "src", "a UBuf is a pointer"),
+    ("y = src.size", None, "pass the count as a parameter"),
+    ("y = len(x)", None, "`vf.lanes(T)`"),
+    ("y = x.sum()", "x.sum", "`Reduce[ReduceType.SUM]`"),
+    ("y = x.astype(half)", "x.astype", "Cast converts"),
+    ("y = max(x)", None, "`Reduce[ReduceType.MAX]`"),
+    ("y = np.max(x)", None, "`Reduce[ReduceType.MAX]`"),
+    ("y = np.maximum(x, 0)", None, "use `max(a, b)`"),
+    ("y = np.where(m, x, x)", None, "use `Select(a, b, mask)`"),
+    ("y = np.finfo(half)", None, "cannot call call it outside the kernel"),
+    ("y = math.exp(x)", None, "use `Exp`"),
+    ("y = 1.0 / count", None, "`1.0 / float32(n)`"),
+    ("total = 0.0\nfor i in range(n): total += x", "total", "`total = Duplicate[float32](0)`"),
+    # newer syntax
+    ("type Reg = RegTensor[half]", None, "define the alias outside"),
+    ("y = [*t for t in ((1,), (2,))]", None, "a comprehension"),
+    ("match n:\n    case 1: pass", "match n:", "use `if` and `elif`"),
 ]
 
 
@@ -212,6 +251,13 @@ def test_all_mistakes_come_at_once_without_echoes():
 @pytest.mark.parametrize("body", ["size = 1", "size += 1", "size: int8", "m = UpdateMask[half](size)"])
 def test_a_const_parameter_is_no_variable(body):
     only_mistake(body, "size: Const[int] = 64")
+
+
+def test_a_pointers_name_may_be_reused_for_what_it_loads():
+    out = np.ones(64, np.float32)
+    body = "src = LoadAlign(src)\nStoreAlign(dst, src + 1, CreateMask[float32]())"
+    kernel_of(body, "dst: UBuf[float32], src: UBuf[float32]").interpret(out, out)
+    assert out.tolist() == [2] * 64
 
 
 def test_a_failed_write_is_not_also_reported_as_no_write():

@@ -142,3 +142,10 @@ def test_a_fault_survives_though_nothing_uses_its_result(run, body):
     with pytest.raises(vf.ExecutionError) as caught:
         run(kernel_of(body, "count: uint32, n: uint16"), 1, 0)
     assert caught.value.line == 4
+
+
+@pytest.mark.parametrize("prefix", "ft")
+def test_printf_takes_an_interpolated_string(prefix, capsys):
+    text = '"{n=} {n + 1:#06x} {a:+.2f} {half} {lanes(half):4d}% {{}}\\n"'
+    scalars_of(f"printf({prefix}{text})", "n: uint16, a: float32", 26, 0.126)
+    assert capsys.readouterr().out == "n=26 0x001b +0.13 half  128% {}\n"

@@ -201,3 +201,21 @@ def test_type_aliases_and_lazy_imports(header):
             out[0] = local + Word(tau)
     """)["kernel"]
     assert stored_by(kernel) == 4 + 6
+
+
+@pytest.mark.parametrize(
+    ("before", "parameter", "body", "words"),
+    [
+        ("type Array = UBuf[int33]", "Array", "pass", "the alias `Array` cannot be evaluated: name 'int33'"),
+        ("type Array[T] = UBuf[T]", "Array[half, half]", "pass", "the alias `Array` cannot be evaluated"),
+        ("type Array = Array", "Array", "pass", "the alias `Array` cannot be evaluated"),
+        ("type Word = int33", "UBuf[int32]", "out[0] = Word(1)", "the alias `Word` cannot be evaluated"),
+        ("lazy import no_such_module", "UBuf[int32]", "out[0] = no_such_module.N", "No module named 'no_such_module'"),
+    ],
+)
+def test_what_python_evaluates_late_fails_as_a_compile_error(before, parameter, body, words):
+    assert words in str(error_of(run_cell(f"{before}\n@simd_vf\ndef kernel(out: {parameter}): {body}")["kernel"]))
+
+
+def test_annotated_metadata_is_ignored():
+    assert stored_by(run_cell("@simd_vf\ndef kernel(out: Annotated[UBuf[int32], 'a note']): out[0] = 5")["kernel"]) == 5

@@ -132,9 +132,8 @@ def _hints(kernel: Kernel, texts: dict[str, str]) -> dict[str, object]:
     typed = {name: array for name, array in typed.items() if array.dtype.type is not np.void}
     needed = [interface.names[position] for position in interface.constant]
     if not typed:
-        needed += [
-            variable.__name__ for variable in interface.signature.type_variables if variable not in interface.given
-        ]
+        undecided = (variable for variable in interface.signature.type_variables if variable not in interface.given)
+        needed += [variable.__name__ for variable in undecided if not variable.has_default()]
     _require(interface.name, [name for name in needed if name not in interface.defaults], texts)
     return {**literals, **typed}
 

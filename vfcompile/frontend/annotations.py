@@ -7,12 +7,12 @@ from annotationlib import Format, get_annotations
 from collections.abc import Callable
 from contextlib import suppress
 from types import GenericAlias
-from typing import Any, NamedTuple, TypeAliasType, TypeVar, cast, get_origin
+from typing import Annotated, Any, NamedTuple, TypeAliasType, TypeVar, cast, get_origin
 
 from vfcompile.frontend import outside
 from vfcompile.frontend.source import Source
 from vfcompile.frontend.syntax import definition_of
-from vfcompile.frontend.values import Mistake, describe
+from vfcompile.frontend.values import Mistake, describe, evaluating, is_kernel_type
 from vfcompile.guards import Guards
 from vfcompile.language import Const, KernelType, Ref, as_tuple
 from vfruntime.diagnostics import Diagnostic, Span
@@ -93,11 +93,6 @@ def is_struct(value: object) -> bool:
     return isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields")
 
 
-def is_kernel_type(value: object) -> bool:
-    origin = get_origin(value) or value
-    return isinstance(origin, type) and issubclass(origin, KernelType)
-
-
 def interpret(written: Any, resolve: Resolver) -> Annotation:
     """The meaning of an annotation: an object, or a string whose names `resolve` finds."""
     written = _evaluated(written, resolve)
@@ -141,17 +136,18 @@ def _not_a_type(written: object) -> Mistake:
 
 
 def _struct(cls: Any, arguments: list[Any], resolve: Resolver) -> StructPattern:
-    given = dict(zip(getattr(cls, "__parameters__", ()), arguments, strict=False))
+    own = {variable.__name__: variable for variable in getattr(cls, "__parameters__", ())}
+    given = dict(zip(own.values(), arguments, strict=False))
     home = vars(sys.modules[cls.__module__]) if cls.__module__ in sys.modules else {}
 
     def resolve_in_class(name: str) -> Any:
-        return home[name] if name in home else as_dtype(name) or resolve(name)
+        return own.get(name) or (home[name] if name in home else as_dtype(name) or resolve(name))
 
     fields, annotations = {}, get_annotations(cls, format=Format.FORWARDREF)
     for name in cls._fields:
         written = _evaluated(annotations.get(name), resolve_in_class)
         written = given.get(written, written) if isinstance(written, TypeVar) else written
-        if not (isinstance(written, TypeVar) or as_dtype(written)):
+        if not (isinstance(written, Unknown) or as_dtype(written)):
             raise Mistake(
                 f"the field `{name}` of {cls.__name__} is not annotated with a scalar dtype",
                 f"a struct holds only scalars such as uint32; `Const[{cls.__name__}]` holds any constants",
@@ -163,7 +159,10 @@ def _struct(cls: Any, arguments: list[Any], resolve: Resolver) -> StructPattern:
 def _evaluated(written: Any, resolve: Resolver) -> Any:
     written = getattr(written, "__forward_arg__", written)
     if isinstance(alias := get_origin(written) or written, TypeAliasType):
-        return _evaluated(alias.__value__ if alias is written else alias.__value__[written.__args__], resolve)
+        with evaluating(f"the alias `{alias.__name__}`"):
+            return _evaluated(alias.__value__ if alias is written else alias.__value__[written.__args__], resolve)
+    if alias is Annotated and alias is not written:
+        return _evaluated(written.__args__[0], resolve)
     if not isinstance(written, str):
         return written
     try:
@@ -254,7 +253,9 @@ def _outer(source: Source, name: str) -> Any:
 def _type_variables(source: Source, formals: list[Formal]) -> tuple[TypeVar, ...]:
     code, found = source.function.__code__, list(source.type_parameters.values())
     found += [variable for formal in formals for variable in formal.type_variables]
-    found += [outside.lookup(source, name, Guards()) for name in (*code.co_names, *code.co_freevars)]
+    for name in (*code.co_names, *code.co_freevars):
+        with suppress(Mistake):  # it is reported where the name is used
+            found.append(outside.lookup(source, name, Guards()))
     scope = source.module_level | source.enclosing
     if any(isinstance(value, TypeVar) and value not in found for value in scope.values()):
         found += [scope.get(name) for name in _names_in_local_annotations(source)]

@@ -15,11 +15,12 @@ from vfcompile.frontend.annotations import (
     StructPattern,
     Unknown,
 )
-from vfcompile.frontend.constants import check_constraints, constant_for, templates_for
+from vfcompile.frontend.constants import constant_for, templates_for
 from vfcompile.frontend.frame import Argument, Flow, Frame
 from vfcompile.frontend.instructions import reference
 from vfcompile.frontend.outside import admit
 from vfcompile.frontend.syntax import certain_calls, definition_of
+from vfcompile.frontend.type_variables import settle
 from vfcompile.frontend.values import Echo, Mistake, describe, is_literal, kind_of, rebuilt, type_of
 from vfcompile.frontend.variables import BROKEN, Place, Unset
 from vfcompile.language import Callee
@@ -96,7 +97,7 @@ def _pass_arguments(
     for variable in declared.type_variables:
         if variable in frame.bindings:
             inner.bindings.setdefault(variable, frame.bindings[variable])
-    check_constraints(inner.bindings)
+    settle(declared.type_variables, inner.bindings)
     frame.each(lambda formal: _pass(frame, inner, formal, arguments[formal.name]), declared.formals)
 
 

@@ -7,25 +7,18 @@ from inspect import signature
 from typing import Any
 
 from vfcompile import language
-from vfcompile.frontend import functions, scalars
-from vfcompile.frontend.annotations import Pattern, interpret, is_kernel_type, is_struct
+from vfcompile.frontend import alternatives, functions, scalars
+from vfcompile.frontend.annotations import Pattern, interpret, is_struct
 from vfcompile.frontend.callees import inline
 from vfcompile.frontend.frame import Frame
 from vfcompile.frontend.instructions import call_operation
 from vfcompile.frontend.overloads import Call
-from vfcompile.frontend.values import Echo, Mistake, describe
+from vfcompile.frontend.values import Echo, Mistake, describe, is_kernel_type
 from vfcompile.language import Callee
-from vfcompile.operation import OPERATIONS, Operation
+from vfcompile.operation import Operation
 from vfruntime.dtypes import as_dtype
 from vfruntime.types import Type
-
-_ALTERNATIVES: dict[Any, str] = {
-    print: 'use `vf.printf("%s\\n", x)`',
-    range: "it can only be what a `for` loop runs over",
-    language.static_range: "it can only be what a `for` loop runs over",
-    sum: "use `Reduce[ReduceType.SUM]`, or a loop",
-    round: "use `Truncate` on a register",
-}
+lazy from vfcompile.frontend.printing import print_interpolated
 
 
 def call(frame: Frame, function: Any, node: ast.Call, wanted: int) -> Any:
@@ -33,6 +26,10 @@ def call(frame: Frame, function: Any, node: ast.Call, wanted: int) -> Any:
         raise Echo
     if isinstance(function, Callee):
         return inline(frame, function, node, wanted)
+    if function is language.printf and not wanted:
+        match node:
+            case ast.Call(args=[ast.JoinedStr() | ast.TemplateStr() as text], keywords=[]):
+                return print_interpolated(frame, text)
     implementation = None if isinstance(function, Operation) else _implementation(function)
     arguments = frame.each(frame.argument, [*node.args, *(keyword.value for keyword in node.keywords)])
     positional = arguments[: len(node.args)]
@@ -82,10 +79,7 @@ def _implementation(function: Any) -> Callable[..., Any]:
         return implementation
     if hasattr(function, "specialize"):
         raise Mistake(f"a kernel cannot call the kernel {describe(function)}", "decorate that with @simd_callee")
-    hint = next((hint for known, hint in _ALTERNATIVES.items() if known is function), None)
-    if (similar := getattr(function, "__name__", "").capitalize()) in OPERATIONS:
-        hint = f"on a register, use `{similar}`"
-    hint = hint or "decorate it with @simd_callee, or call it outside the kernel and keep the result in a global"
+    hint = alternatives.for_function(function)
     raise Mistake(f"{describe(function)} is a plain Python function, which a kernel cannot call", hint)
 
 

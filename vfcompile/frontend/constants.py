@@ -1,12 +1,13 @@
 """The compile-time arguments of a kernel or a callee: `Const` parameters and what is in square brackets."""
 
 from collections.abc import Sequence
-from typing import Any, get_origin
+from contextlib import suppress
+from typing import Any, Union, get_origin
 
 import numpy as np
 
 from vfcompile.frontend import scalars
-from vfcompile.frontend.annotations import Bindings, ConstName, ConstPattern, Signature, Unknown, name_of, unbound
+from vfcompile.frontend.annotations import Bindings, ConstName, ConstPattern, Signature, Unknown, unbound
 from vfcompile.frontend.values import Constant, Mistake, describe, is_literal, plain
 from vfruntime.dtypes import DType, as_dtype
 from vfruntime.enums import RegTrait
@@ -21,6 +22,11 @@ def constant_for(name: str, pattern: ConstPattern, value: Any, bindings: Binding
     accepts: Any = get_origin(written) or written
     if isinstance(accepts, Unknown):
         raise unbound(accepts)
+    if accepts is Union:
+        for member in written.__args__:
+            with suppress(Mistake):
+                return constant_for(name, ConstPattern(member), value, bindings)
+        raise Mistake(f"`{name}` must be a constant {written}, not {describe(value)}")
     if accepts in (int, float, bool):
         if isinstance(simple, int | float if accepts is float else int) and (accepts is not bool or simple in (0, 1)):
             return accepts(simple)
@@ -53,11 +59,3 @@ def templates_for(name: str, signature: Signature, given: Sequence[Any]) -> Bind
                 f"`{name}` has no place for {describe(value)} in square brackets", f"it takes [{', '.join(names)}]"
             )
     return bindings
-
-
-def check_constraints(bindings: Bindings) -> None:
-    """`TypeVar("T", half, float32)` takes only those."""
-    for unknown, value in bindings.items():
-        legal = [as_dtype(constraint) for constraint in getattr(unknown, "__constraints__", ())]
-        if legal and value not in legal:
-            raise Mistake(f"`{name_of(unknown)}` may be {', '.join(map(repr, legal))}, but not {value!r}")

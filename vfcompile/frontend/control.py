@@ -218,6 +218,8 @@ def _after_loop(frame: Frame, variable: Variable, before: Binding | None, last: 
         return value
     scalar = kind_of(before.value) is kind_of(value) is Kind.SCALAR
     hint = f"convert it back with `{type_}(...)`" if scalar else "use another variable"
+    if kind_of(before.value) is Kind.SCALAR and kind_of(value) is Kind.REG:
+        hint = f"start it as a register, as in `{variable.name} = Duplicate[{value.type.dtype}](0)`"
     problem = "its type" if kind_of(before.value) else "a compile-time value"
     related = ((before.span, f"{describe(before.value)} before the loop"),)
     message = f"`{variable.name}` changes {problem} inside a loop"

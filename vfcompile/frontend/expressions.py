@@ -7,12 +7,22 @@ from functools import partial
 from types import GenericAlias
 from typing import Any, TypeVar
 
-from vfcompile.frontend import calls, control, operators, outside, scalars
-from vfcompile.frontend.annotations import is_kernel_type, is_struct, unbound
+from vfcompile.frontend import alternatives, calls, control, operators, outside, scalars
+from vfcompile.frontend.annotations import is_struct, unbound
 from vfcompile.frontend.builder import variant_of
 from vfcompile.frontend.frame import Frame
 from vfcompile.frontend.instructions import offset
-from vfcompile.frontend.values import Constant, Echo, Mistake, describe, dtype_from, kind_of, plain, plain_integer
+from vfcompile.frontend.values import (
+    Constant,
+    Echo,
+    Mistake,
+    describe,
+    dtype_from,
+    is_kernel_type,
+    kind_of,
+    plain,
+    plain_integer,
+)
 from vfcompile.frontend.variables import Place, Step, follow
 from vfcompile.language import Callee, RegTensor, as_tuple
 from vfcompile.operation import Operation
@@ -109,6 +119,10 @@ class Expressions(Frame):
     def _constant(self, node: ast.Constant) -> Any:
         return node.value
 
+    def _interpolated(self, node: ast.JoinedStr | ast.TemplateStr) -> Any:
+        what = "an f-string" if isinstance(node, ast.JoinedStr) else "a t-string"
+        raise Mistake(f"{what} can only be the one argument of `vf.printf`", "write a plain string")
+
     def _tuple(self, node: ast.Tuple) -> Any:
         return tuple(self.each(self.evaluate, node.elts))
 
@@ -124,8 +138,7 @@ class Expressions(Frame):
             return self.specialised(outside.attribute(owner, name, self.compilation.guards))
         if name == "dtype" and owner.type.dtype:
             return owner.type.dtype
-        hint = "registers and pointers have `.dtype` and `.view(U)`, and a pair of registers has `.reg[0]`"
-        raise Mistake(f"{describe(owner)} has no attribute `{name}`", hint)
+        raise Mistake(f"{describe(owner)} has no attribute `{name}`", alternatives.for_attribute(owner.type.kind, name))
 
     def _call(self, node: ast.Call, wanted: int) -> Any:
         if not isinstance(node.func, ast.Attribute) or node.func.attr != "view":
@@ -281,6 +294,8 @@ def _plane(source: Type, index: int) -> Step:
 _HANDLERS: dict[type, Callable[[Expressions, Any], Any]] = {
     ast.Name: Expressions._name,
     ast.Constant: Expressions._constant,
+    ast.JoinedStr: Expressions._interpolated,
+    ast.TemplateStr: Expressions._interpolated,
     ast.Tuple: Expressions._tuple,
     ast.Slice: Expressions._slice,
     ast.Attribute: Expressions._attribute,

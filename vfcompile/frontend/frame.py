@@ -4,7 +4,7 @@ import ast
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable
 from enum import Enum, auto
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from vfcompile.frontend.annotations import Bindings, Signature, signature_of
 from vfcompile.frontend.builder import Builder
@@ -15,9 +15,6 @@ from vfcompile.frontend.variables import Place, Variables
 from vfcompile.guards import Guards
 from vfruntime.diagnostics import Diagnostic, Span
 from vfruntime.enums import Settings
-
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
 
 class Compilation:
@@ -133,7 +130,7 @@ class Frame(ABC):
     def report(self, mistake: Mistake) -> None:
         self.compilation.mistakes.append(mistake.at(self.builder.span).diagnostic)
 
-    def attempt(self, action: Callable[[], _Result], fallback: _Result) -> _Result:
+    def attempt[Result](self, action: Callable[[], Result], fallback: Result) -> Result:
         """Carry on after a mistake."""
         try:
             return action()
@@ -143,7 +140,7 @@ class Frame(ABC):
             pass
         return fallback
 
-    def each(self, action: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+    def each[Item, Result](self, action: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         """Map over independent parts of a statement, so that a mistake in one does not hide those in the others."""
         results, failed = [], False
         for item in items:

@@ -6,20 +6,23 @@ from functools import reduce
 from typing import Any
 
 from vfcompile import language
-from vfcompile.frontend import operators, scalars
+from vfcompile.frontend import alternatives, operators, scalars
 from vfcompile.frontend.frame import Frame
-from vfcompile.frontend.values import Constant, Mistake, describe, dtype_from, is_literal, plain, type_of
+from vfcompile.frontend.values import Constant, Mistake, describe, dtype_from, is_literal, kind_of, plain, type_of
 from vfruntime.enums import RegTrait
 from vfruntime.ir.graph import Value
-from vfruntime.types import register_type
+from vfruntime.types import Kind, register_type
 lazy from vfcompile.frontend.printing import printf
 
 _MATH = frozenset({"ceil", "cos", "exp", "floor", "ldexp", "log", "log10", "log2", "pow", "sin", "sqrt", "tan", "tanh"})
 
 
 def _extreme(key: str) -> Callable[..., Any]:
-    def extreme(frame: Frame, /, first: Any, second: Any, *rest: Any) -> Any:
-        return reduce(lambda best, value: operators.binary(frame, key, best, value), (second, *rest), first)
+    def extreme(frame: Frame, /, first: Any, *rest: Any) -> Any:
+        if not rest:
+            hint = alternatives.on_a_register(key) if kind_of(first) is Kind.REG else f"write `{key}(a, b)`"
+            raise Mistake(f"`{key}` takes two or more values in a kernel", hint)
+        return reduce(lambda best, value: operators.binary(frame, key, best, value), rest, first)
 
     return extreme
 
@@ -30,14 +33,15 @@ def _abs(frame: Frame, /, value: Any) -> Any:
 
 def _len(frame: Frame, /, items: Any) -> int:
     if not isinstance(items, tuple | str):
-        raise Mistake(
-            f"{describe(items)} has no length", "pass the count as a parameter; `vf.lanes(T)` is a register's"
-        )
+        hint = alternatives.PASS_THE_COUNT if kind_of(items) is Kind.POINTER else alternatives.LANE_COUNT
+        raise Mistake(f"{describe(items)} has no length", hint)
     return len(items)
 
 
 def _on_constants(function: Any, numbers: tuple[Any, ...]) -> Any:
     name = f"math.{function.__name__}"
+    if Kind.REG in map(kind_of, numbers):
+        raise Mistake(f"`{name}` takes only compile-time numbers", alternatives.on_a_register(function.__name__))
     try:
         return function(*plain(numbers, f"an argument of `{name}`"))
     except (TypeError, ValueError, ArithmeticError) as error:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from vfcompile.frontend import scalars
+from vfcompile.frontend.alternatives import LOAD_FIRST
 from vfcompile.frontend.builder import Builder, Operand
 from vfcompile.frontend.frame import Argument, Frame
 from vfcompile.frontend.overloads import Call, Choice, NoOverload, choose
@@ -119,7 +120,7 @@ def _implied(builder: Builder, choice: Choice, param: Param, type_: Type) -> Ope
 def offset(builder: Builder, pointer: Value, elements: Any, *, backwards: bool = False) -> Value:
     """`pointer + elements`, or `pointer - elements`."""
     if not is_integer(elements):
-        raise Mistake(f"a pointer moves by an integer, not by {describe(elements)}")
+        raise Mistake(f"a pointer moves by an integer, not by {describe(elements)}", LOAD_FIRST)
     count = scalars.convert(builder, elements, int64)
     if backwards:
         count = scalars.unary(builder, "neg", count)

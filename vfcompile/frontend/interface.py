@@ -15,10 +15,11 @@ from vfcompile.frontend.annotations import (
     Pattern,
     signature_of,
 )
-from vfcompile.frontend.constants import check_constraints, constant_for, templates_for
+from vfcompile.frontend.constants import constant_for, templates_for
 from vfcompile.frontend.outside import admit
 from vfcompile.frontend.source import Source
 from vfcompile.frontend.syntax import definition_of
+from vfcompile.frontend.type_variables import settle
 from vfcompile.frontend.values import Mistake
 from vfcompile.guards import constant_key
 from vfruntime.arrays import as_array
@@ -92,7 +93,8 @@ class Interface:
                 bindings[variable] = dtype
         self._infer(named, bindings)
         with _as_argument_error():
-            check_constraints(bindings)
+            settle(self.signature.type_variables, bindings)
+            self._require_types(bindings)
             for position in self.constant:
                 self._bind_constant(self.signature.formals[position], named, bindings)
         return bindings
@@ -110,12 +112,17 @@ class Interface:
                         scalars.setdefault(pattern.dtype, {})[name] = argument.dtype
         for variable, shown in (scalars | arrays).items():
             bindings[variable] = _agreed(variable, shown)
-        for formal in self.signature.formals:
-            for variable in formal.type_variables:
-                if variable not in bindings:
-                    raise ArgumentError(
-                        f"nothing says what type `{variable.__name__}` is: write `{self.name}[np.float32]`, say"
-                    )
+
+    def _require_types(self, bindings: Bindings) -> None:
+        formals, variables = self.signature.formals, self.signature.type_variables
+        for variable in (variable for formal in formals for variable in formal.type_variables):
+            if variable not in bindings:
+                types = (bindings.get(earlier, "float32") for earlier in variables[: variables.index(variable) + 1])
+                example = f"{self.name}[{', '.join(f'vf.{dtype}' for dtype in types)}]"
+                raise ArgumentError(
+                    f"nothing says what type `{variable.__name__}` is, as only an array or a NumPy scalar shows one: "
+                    f"write `{example}`, say"
+                )
 
     def _bind_constant(self, formal: Formal, named: Mapping[str, Any], bindings: Bindings) -> None:
         name, key = formal.name, ConstName(formal.name)

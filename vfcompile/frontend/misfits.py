@@ -3,9 +3,10 @@
 from collections import Counter
 from contextlib import suppress
 
+from vfcompile.frontend.alternatives import LOAD_FIRST
 from vfcompile.frontend.overloads import Call, Misfit, Stage, accumulator_of, fit, form, needed_templates, slots_of
 from vfcompile.frontend.values import Mistake, describe, kind_of
-from vfcompile.operation import OPERATIONS, Overload
+from vfcompile.operation import OPERATIONS, Overload, Passing
 from vfruntime.isa.spec import Access
 from vfruntime.types import Kind
 
@@ -16,6 +17,8 @@ def explain(call: Call, misfits: dict[Overload, Misfit]) -> Mistake:
     name = call.operation.name
     if not misfits:
         return Mistake(f"{name} works only on the host", "call it before or after the kernel")
+    if misplaced := _template_as_argument(call):
+        return misplaced
     nearest = sorted(misfits, key=lambda overload: _distance(call, overload))
     best = max((misfits[overload] for overload in nearest), key=lambda misfit: misfit.rank)
     if best.rank[0] > Stage.MISSING:
@@ -50,9 +53,31 @@ def _hint(call: Call, nearest: list[Overload]) -> str:
         wanted = returns or bool(call.wanted and overload.outputs and not accumulator_of(overload))
         forms.append(form(name, overload, wanted))
     hint = f"write {' or '.join(list(dict.fromkeys(forms))[:_MOST_FORMS_SHOWN])}"
-    if f"{name}s" in OPERATIONS and any(kind_of(argument.value) is Kind.SCALAR for argument in call.positional):
+    kinds = {kind_of(argument.value) for argument in call.positional}
+    if f"{name}s" in OPERATIONS and Kind.SCALAR in kinds:
         hint += f"; {name}s takes a scalar"
+    elif Kind.SCALAR in kinds and not _takes(call, Kind.SCALAR):
+        hint += "; `Duplicate[T](value)` makes a register of a scalar"
+    elif Kind.POINTER in kinds and not _takes(call, Kind.POINTER):
+        hint += f"; {LOAD_FIRST}"
     return hint
+
+
+def _takes(call: Call, kind: Kind) -> bool:
+    return any(param.kind is kind for overload in call.operation.overloads for param in overload.params.values())
+
+
+def _template_as_argument(call: Call) -> Mistake | None:
+    """`Compare(a, b, CMPMODE.GT)`. Only the C API takes such options in parentheses."""
+    name, overloads = call.operation.name, call.operation.overloads
+    if any(slot.passing is Passing.TEMPLATE for overload in overloads for slot in overload.slots):
+        return None
+    templates = [t for overload in overloads for t in overload.instruction.templates if t.name not in overload.attrs]
+    for value, span, _ in (*call.positional, *call.keywords.values()):
+        if kind_of(value) is None and any(isinstance(value, template.accepts) for template in templates):
+            shown = type(value).__name__ if isinstance(value, tuple) else repr(value)
+            return Mistake(f"{name} takes {describe(value)} in square brackets", f"write `{name}[{shown}](...)`", span)
+    return None
 
 
 def _other_form(call: Call) -> Mistake | None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from vfcompile.frontend import scalars
+from vfcompile.frontend import alternatives, scalars
 from vfcompile.frontend.frame import Argument, Frame
 from vfcompile.frontend.instructions import call_operation, offset
 from vfcompile.frontend.overloads import Call, NoOverload, choose
@@ -54,7 +54,7 @@ def binary(frame: Frame, key: str, left: Any, right: Any) -> Any:
         return call_operation(frame, _call(frame, key, left, right))
     if key in _REGISTER_OPS and set(kinds) == {Kind.REG, Kind.SCALAR}:
         return _with_scalar(frame, key, left, right)
-    if key in ("add", "sub") and kinds[0] is Kind.POINTER:
+    if key in ("add", "sub") and kinds == (Kind.POINTER, Kind.SCALAR):
         return offset(frame.builder, left, right, backwards=key == "sub")
     if key == "add" and kinds == (Kind.SCALAR, Kind.POINTER):
         return offset(frame.builder, right, left)
@@ -65,6 +65,8 @@ def binary(frame: Frame, key: str, left: Any, right: Any) -> Any:
             raise frame.builder.too_large()
         return left + right
     hint = _REGISTER_HINTS.get(key, "") if Kind.REG in kinds else ""
+    if Kind.POINTER in kinds:
+        hint = alternatives.LOAD_FIRST
     if Kind.MASK in kinds:
         hint = "masks combine with `&`, `|`, `^` and `~`; `Select(a, b, mask)` applies one to registers"
     raise Mistake(f"`{SYMBOLS[key]}` does not work on {describe(left)} and {describe(right)}", hint)

@@ -236,8 +236,10 @@ def _only_variant(operation: Operation, overload: Overload, attrs: dict[str, Any
     template = next((template for template in unknown if template.accepts is not DType), unknown[0])
     if not found and template.accepts is DType and template.legal:
         return _variant(operation, overload, {**attrs, template.name: template.legal[0]})  # to learn what is wrong
-    hint = f"write {_template_list(operation, overload)}, leaving out what has a default or can be deduced"
-    if template.accepts is not DType and template.legal:
+    hint = f"write {form(operation.name, overload, int(bool(overload.outputs) and not accumulator_of(overload)))}"
+    if fields := getattr(template.accepts, "_fields", None):
+        hint += f"; make one with `{_shown(template)}({', '.join(fields)})`"
+    elif template.accepts is not DType and template.legal:
         hint += f"; `{template.name}` may be {', '.join(map(repr, template.legal))}"
     raise Misfit(Stage.DEDUCTION, f"{operation.name} needs `{template.name}` in square brackets", hint)
 

@@ -1,16 +1,19 @@
-"""`vf.printf`: a format of C's becomes a run of print ops."""
+"""`vf.printf`: a format of C's, an f-string or a t-string becomes a run of print ops."""
 
+import ast
 import re
 from typing import Any
 
 from vfcompile.frontend import scalars
 from vfcompile.frontend.builder import Builder, variant_of
+from vfcompile.frontend.frame import Frame
 from vfcompile.frontend.values import Constant, Mistake, describe, is_literal
 from vfruntime.ir.graph import Value
 from vfruntime.isa.printing import CONVERSION
 from vfruntime.types import Kind
 
 _DIRECTIVE = re.compile(f"%%|{CONVERSION.pattern}|%.?")
+_SPEC_THAT_C_SHARES = re.compile(r"[+ ]?#?0?[0-9]{0,3}(?:[doxX]|(?:\.[0-9]{1,3})?[eEfFgG])")
 
 
 def printf(builder: Builder, template: Any, values: list[Any]) -> None:
@@ -28,6 +31,26 @@ def printf(builder: Builder, template: Any, values: list[Any]) -> None:
         _print_value(builder, match["layout"] + match["letter"], value)
         position = match.end()
     _print_text(builder, template[position:].replace("%%", "%"))
+
+
+def print_interpolated(frame: Frame, text: ast.JoinedStr | ast.TemplateStr) -> None:
+    """`{x}` prints as `%s` does, and `{x:.2f}` as `%.2f`."""
+    for part in text.values:
+        if isinstance(part, ast.FormattedValue | ast.Interpolation):
+            value, format = frame.evaluate(part.value), _format_of(part.format_spec)
+            _print_value(frame.at(text), format, value)
+        else:
+            _print_text(frame.at(text), frame.evaluate(part))
+
+
+def _format_of(spec: ast.expr | None) -> str:
+    match spec:
+        case None:
+            return "%s"
+        case ast.JoinedStr([ast.Constant(str(written))]) if _SPEC_THAT_C_SHARES.fullmatch(written):
+            return f"%{written}"
+    hint = "write one that C has too, such as `{x:4d}`, `{x:#06x}` or `{x:.2f}`"
+    raise Mistake(f"printf has no format {ast.unparse(spec).removeprefix('f')}", hint)
 
 
 def _print_text(builder: Builder, text: str) -> None:

@@ -210,7 +210,8 @@ def _check_arithmetic(key: str, dtype: DType, *operands: object) -> None:
     if key in _INTEGER_ONLY and (other := next((x for x in operands if not is_integer(x)), None)) is not None:
         raise Mistake(f"`{symbol}` takes integers, not {describe(other)}")
     if key == "div" and dtype.is_integer:
-        raise Mistake("`/` does not divide integer scalars", "use `//`, or convert one first with `float32(x)`")
+        hint = "convert the integer first, as in `1.0 / float32(n)`, or use `//` for a whole quotient"
+        raise Mistake("`/` does not divide integer scalars", hint)
 
 
 def _python(key: str) -> Callable[..., Any]:

@@ -7,11 +7,12 @@ from itertools import islice, pairwise
 from typing import Any
 
 from vfcompile.frontend import calls, control, operators, scalars
+from vfcompile.frontend.alternatives import LOAD_FIRST
 from vfcompile.frontend.builder import variant_of
 from vfcompile.frontend.expressions import KEYS, Expressions
 from vfcompile.frontend.frame import Flow
 from vfcompile.frontend.instructions import offset
-from vfcompile.frontend.syntax import always_returns, assigned_names, has_branches
+from vfcompile.frontend.syntax import always_returns, assigned_names, has_branches, last_appearances
 from vfcompile.frontend.values import Echo, Mistake, describe, is_integer, kind_of, plain_integer, type_of
 from vfcompile.frontend.variables import BROKEN, Place
 from vfcompile.language import static_range
@@ -95,7 +96,17 @@ class Statements(Expressions):
             held = self.variables.binding(variable)
             if held and (type_ := type_of(held.value)):
                 value = self.variables.conform(value, type_, target.id)
+        if isinstance(target, ast.Name) and kind_of(value) is Kind.REG:
+            self._refuse_lost_store(place, target)
         self.variables.write(place, value, self.at(target).span)
+
+    def _refuse_lost_store(self, place: Place, target: ast.Name) -> None:
+        """`dst = x + y` looks like a store, and would do nothing."""
+        held = self.variables.binding(place.variable)
+        was_pointer = held and kind_of(held.value) is Kind.POINTER
+        if was_pointer and last_appearances(self.definition.node)[target.id] is target:
+            hint = f"write `StoreAlign({target.id}, x, mask)`"
+            raise Mistake(f"assigning a register to the pointer `{target.id}` stores nothing", hint, self.span(target))
 
     def _element(self, target: ast.expr) -> Value:
         """The pointer to `ptr[i]`."""
@@ -198,7 +209,7 @@ class Statements(Expressions):
             self._unroll(node, items)
         else:
             message = f"a loop runs over `range`, `static_range` or a tuple, not {describe(items)}"
-            raise Mistake(message, span=self.span(over))
+            raise Mistake(message, LOAD_FIRST if kind_of(items) is Kind.POINTER else "", self.span(over))
 
     def _bounds(self, node: Any) -> list[Any]:
         bounds = self.each(self.evaluate, node.args)

@@ -41,7 +41,7 @@ _LACKING: dict[str, tuple[str, str]] = {
     "GeneratorExp": ("a generator expression", _UNROLL),
     "Yield": ("`yield`", "write results to a UBuf"),
     "YieldFrom": ("`yield`", "write results to a UBuf"),
-    "JoinedStr": ("an f-string", 'use `vf.printf("%d\\n", value)`'),
+    "TypeAlias": ("`type`", "define the alias outside the kernel"),
     "NamedExpr": ("`:=`", "assign in a statement of its own"),
     "Starred": ("`*` unpacking", "write each item"),
 }
@@ -49,6 +49,7 @@ _SUPPORTED = frozenset(
     {ast.Assign, ast.AnnAssign, ast.AugAssign, ast.For, ast.If, ast.Return, ast.Expr, ast.Pass, ast.keyword}
     | {ast.Name, ast.Constant, ast.Attribute, ast.Subscript, ast.Call, ast.Tuple, ast.Slice}
     | {ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp}
+    | {ast.JoinedStr, ast.FormattedValue, ast.TemplateStr, ast.Interpolation}
 )
 _LEAVES = (ast.expr_context, ast.operator, ast.unaryop, ast.boolop, ast.cmpop)
 
@@ -98,11 +99,8 @@ def _parse(source: Source) -> Definition:
         raise CompileError(Diagnostic("a kernel cannot be a lambda", place, "write it with `def`"))
     if not lines:
         hint = "put it in a .py file or a notebook cell, and reload a file that was edited after its import"
-        raise CompileError(
-            Diagnostic(
-                f"Python has no source for `{name}`, as happens with `exec`, old prompts and .pyc files", place, hint
-            )
-        )
+        message = f"Python has no source for `{name}`, as happens with `exec`, a `%%time` cell and .pyc files"
+        raise CompileError(Diagnostic(message, place, hint))
     indented = lines[0][:1] in " \t"
     lines = ["if True:", *lines] if indented else lines
     node = _first_statement("\n".join(lines), indented, place)
@@ -182,6 +180,19 @@ def assigned_names(statement: ast.AST) -> list[str]:
         elif isinstance(node, ast.alias):
             names.append(node.asname or node.name.partition(".")[0])
     return names
+
+
+@lru_cache(maxsize=64)
+def last_appearances(function: ast.FunctionDef) -> dict[str, ast.Name]:
+    """Where the text last has each name. An assignment's target counts as coming after its value."""
+    pending: list[ast.AST] = [function]
+    found: dict[str, ast.Name] = {}
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Name):
+            found.setdefault(node.id, node)
+        pending += [node.value, *node.targets] if isinstance(node, ast.Assign) else ast.iter_child_nodes(node)
+    return found
 
 
 def has_branches(node: ast.AST) -> bool:

@@ -4,9 +4,10 @@ A run-time value is the graph's `Value`. A typed compile-time scalar is a `Const
 object itself: an untyped number (a literal), a dtype, an enum member, an op, or a tuple of any of these.
 """
 
-from collections.abc import Iterable
-from types import GenericAlias, ModuleType
-from typing import Any, TypeGuard
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from types import ModuleType
+from typing import Any, TypeGuard, get_origin
 lazy from difflib import get_close_matches
 
 import numpy as np
@@ -42,6 +43,17 @@ class Mistake(Exception):
 
 class Echo(Exception):
     """Ends a statement in silence, because it depends on a mistake that is already reported."""
+
+
+@contextmanager
+def evaluating(what: str, hint: str = "") -> Iterator[None]:
+    """Python evaluates an alias, a bound or a lazy import at its first use, which may be the compiler's."""
+    try:
+        yield
+    except Mistake:
+        raise
+    except Exception as error:
+        raise Mistake(f"{what} cannot be evaluated: {error}", hint) from None
 
 
 class Constant:
@@ -99,6 +111,11 @@ def is_integer(value: object) -> bool:
     return isinstance(value, int)
 
 
+def is_kernel_type(value: object) -> bool:
+    origin = get_origin(value) or value
+    return isinstance(origin, type) and issubclass(origin, KernelType)
+
+
 def rebuilt(original: tuple[Any, ...], items: Iterable[Any]) -> tuple[Any, ...]:
     """A tuple of the same class."""
     return tuple.__new__(type(original), items)
@@ -129,14 +146,14 @@ def dtype_from(value: object) -> DType:
     return dtype
 
 
-def describe(value: object) -> str:
+def describe(value: Any) -> str:
     """A value, for a message."""
     if isinstance(value, Value | Constant):
         return f"a scalar {value.type}" if value.type.kind is Kind.SCALAR else repr(value.type)
     if isinstance(value, DType):
         return f"the type {value}"
-    if isinstance(value, GenericAlias) or isinstance(value, type) and issubclass(value, KernelType):
-        return f"the type {value.__name__} (a register is declared with `()`)"
+    if is_kernel_type(value):
+        return f"the type {(get_origin(value) or value).__name__} (a register is declared with `()`)"
     if isinstance(value, slice):
         return "a slice"
     if type(value) is tuple:
@@ -145,7 +162,9 @@ def describe(value: object) -> str:
         return f"a {type(value).__name__}"
     if isinstance(value, int) and value.bit_length() > 128:
         return f"a number of {value.bit_length()} bits"
-    if isinstance(value, Operation | Callee | ModuleType | type) or callable(value):
+    if isinstance(value, Operation):
+        return f"the op `{value}` (call it with `()`)"
+    if isinstance(value, Callee | ModuleType | type) or callable(value):
         return f"`{getattr(value, '__name__', value)}`"
     return f"the number {value}" if is_literal(value) else repr(value)
 
