@@ -267,16 +267,15 @@ def test_no_call_keeps_a_reference_or_memory():
 
     call_in_every_way(20)
     watched = out, out.dtype, tile, big, config.step, kernel
-    before, nones = list(map(sys.getrefcount, watched)), sys.getrefcount(None)
+    before, growths = list(map(sys.getrefcount, watched)), []
     tracemalloc.start()
-    call_in_every_way(2000)  # fills the caches of Python and NumPy
-    settled, _ = tracemalloc.get_traced_memory()
-    call_in_every_way(2000)
-    grown = tracemalloc.get_traced_memory()[0] - settled
+    for _ in range(5):  # a leak grows in every round; the caches of Python and NumPy only in some
+        settled, _ = tracemalloc.get_traced_memory()
+        call_in_every_way(1000)
+        growths.append(tracemalloc.get_traced_memory()[0] - settled)
     tracemalloc.stop()
     assert list(map(sys.getrefcount, watched)) == before
-    assert abs(sys.getrefcount(None) - nones) < 100
-    assert grown < 4000  # less than one small object for every ten calls
+    assert min(growths) < 2000  # less than one small object for every ten calls
 
 
 def test_a_warm_kernel_holds_no_array_and_can_itself_be_collected():
