@@ -16,7 +16,7 @@ STATEMENTS = (
     "y = y * 0.999",
     "vf.Max(y, y, x, mask)",
     "y = vf.Select(y, x, mask)",
-    "vf.StoreAlign(dst + i * 64, y, mask)",
+    "vf.StoreAlign(dst, y, mask)",
     "y = vf.Squeeze(y, mask)",
     "y = y / x",
     "y = vf.Reduce[vf.ReduceType.SUM](y)",

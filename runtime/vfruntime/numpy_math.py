@@ -42,15 +42,15 @@ def _any(lanes: Any) -> bool:
 
 
 def float_minimum(a: Any, b: Any) -> Any:
-    equal, smaller = a == b, np.minimum(a, b)
-    if _any(equal) and np.count_nonzero(smaller) < smaller.size:  # only zeros are equal but for their bits
+    smaller = np.minimum(a, b)
+    if np.count_nonzero(smaller) < smaller.size and _any(equal := a == b):  # only zeros are equal but for their bits
         return np.where(equal, (to_bits(a) | to_bits(b)).view(a.dtype), smaller)[()]
     return smaller
 
 
 def float_maximum(a: Any, b: Any) -> Any:
-    equal, larger = a == b, np.maximum(a, b)
-    if _any(equal) and np.count_nonzero(larger) < larger.size:
+    larger = np.maximum(a, b)
+    if np.count_nonzero(larger) < larger.size and _any(equal := a == b):
         return np.where(equal, (to_bits(a) & to_bits(b)).view(a.dtype), larger)[()]
     return larger
 
