@@ -1,9 +1,11 @@
 """Time a kernel's first call in a fresh process, beside Numba's: python -m benchmarks.first_call
 
 Imports at the top of the user's file are not counted. Ours counts the front end and loading LLVM.
+The very first call after installing also compiles the code that all kernels share, and is timed apart.
 """
 
 from benchmarks.timing import describe_machine, markdown_table, run_python
+from vfruntime.native.shared import stored_path
 
 PROCESSES = 5
 PROGRAM = """
@@ -47,10 +49,14 @@ def first_call_seconds(module: str, name: str, args: str) -> float:
 def main() -> None:
     rows = []
     for pair in PAIRS:
-        samples = [[first_call_seconds(*call) for call in pair] for _ in range(PROCESSES)]
-        ours, numba = map(min, zip(*samples, strict=True))
-        rows.append((pair[0][1], f"{1e3 * ours:.0f}", f"{1e3 * numba:.0f}", f"{ours / numba:.2f}"))
-    print(describe_machine(), markdown_table(("kernel", "vfcompile, ms", "Numba, ms", "ratio"), rows), sep="\n\n")
+        samples = []
+        for _ in range(PROCESSES):
+            stored_path().unlink(missing_ok=True)
+            samples.append([first_call_seconds(*call) for call in (pair[0], *pair)])
+        once, ours, numba = map(min, zip(*samples, strict=True))
+        rows.append((pair[0][1], *(f"{1e3 * seconds:.0f}" for seconds in (ours, once, numba)), f"{ours / numba:.2f}"))
+    header = "kernel", "vfcompile, ms", "after installing, ms", "Numba, ms", "ratio"
+    print(describe_machine(), markdown_table(header, rows), sep="\n\n")
 
 
 if __name__ == "__main__":

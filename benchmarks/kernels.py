@@ -14,7 +14,7 @@ import numpy as np
 import vfcompile as vf
 from benchmarks.chart import bar_chart
 from benchmarks.suite import CASES
-from benchmarks.suite.case import ROW, Case
+from benchmarks.suite.case import ROW, Case, empty, integers
 from benchmarks.timing import Call, best_seconds, describe_machine, markdown_table
 
 SIZES = (256, 1 << 14, 1 << 22)
@@ -29,6 +29,7 @@ class Result(NamedTuple):
     vfcompile: float
     numpy: float
     numba: float
+    copy: float  # of as many bytes as the kernel reads and writes, less the call: about the least that it could take
 
     @property
     def speedups(self) -> tuple[float, float, float]:
@@ -50,11 +51,17 @@ def check_outputs(name: str, case: Case) -> None:
             raise SystemExit(f"{name} disagrees with {rival.function.__name__}: {report}")
 
 
+def copy_of(size: int) -> Call:
+    return Call(empty(size, np.uint8).__setitem__, (..., integers(size, np.uint8, 256)))
+
+
 def measure(name: str, size: int, rounds: int) -> Result:
     case = CASES[name](size)
     check_outputs(name, case)
-    ours, *rivals = best_seconds([case.kernel, *case.numpy, *case.numba], rounds)
-    return Result(name, size, ours, min(rivals[: len(case.numpy)]), min(rivals[len(case.numpy) :]))
+    inputs = (x for x in case.kernel.args[1:] if isinstance(x, np.ndarray))
+    copies = copy_of((case.output.nbytes + sum(x.nbytes for x in inputs)) // 2), copy_of(0)
+    ours, copy, idle, *rivals = best_seconds([case.kernel, *copies, *case.numpy, *case.numba], rounds)
+    return Result(name, size, ours, min(rivals[: len(case.numpy)]), min(rivals[len(case.numpy) :]), max(copy - idle, 0))
 
 
 def mean_speedups(results: list[Result]) -> list[float]:
@@ -62,12 +69,13 @@ def mean_speedups(results: list[Result]) -> list[float]:
 
 
 def table(results: list[Result]) -> str:
-    header = ("kernel", "vfcompile, µs", "NumPy, µs", "Numba, µs", "over NumPy", "over Numba", "over the faster")
+    times = (f"{name}, µs" for name in ("vfcompile", "NumPy", "Numba", "a copy"))
+    header = ("kernel", *times, "over NumPy", "over Numba", "over the faster")
     rows = [
         (result.kernel, *(f"{1e6 * time:,.2f}" for time in result[2:]), *(f"{ratio:.2f}x" for ratio in result.speedups))
         for result in results
     ]
-    rows.append(("**geometric mean**", "", "", "", *(f"**{ratio:.2f}x**" for ratio in mean_speedups(results))))
+    rows.append(("**geometric mean**", *[""] * 4, *(f"**{ratio:.2f}x**" for ratio in mean_speedups(results))))
     return markdown_table(header, rows)
 
 

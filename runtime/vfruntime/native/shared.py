@@ -27,6 +27,10 @@ def support_routines() -> dict[str, int]:
     return {name: address_of(name) for name in support.DECLARATIONS}
 
 
+def stored_path() -> Path:
+    return Path(cache_from_source(__file__)).with_suffix(f".{host().cpu}.o")
+
+
 @cache
 def _library() -> Any:
     """It lasts as long as the process."""
@@ -37,9 +41,8 @@ def _library() -> Any:
 
 def _object_code() -> bytes:
     """The file starts with a hash of the code and of all that it was made from, so a stale or damaged one is remade."""
-    target = host()
+    target, path = host(), stored_path()
     recipe = repr((_SOURCE, jit.LLVM_VERSION, target.triple, target.cpu, sorted(target.features))).encode()
-    path = Path(cache_from_source(__file__)).with_suffix(f".{target.cpu}.o")
     with suppress(OSError):
         stored = path.read_bytes()
         if stored[:_HASH_BYTES] == source_hash(recipe + stored[_HASH_BYTES:]):
