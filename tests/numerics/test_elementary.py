@@ -55,6 +55,12 @@ def test_the_plain_instruction_flushes_and_is_within_1_ulp(name, allowed, dtype)
     assert worst_distance(actual, flushed(rounded(name, [flushed(x) for x in operands]))) <= allowed
 
 
+def test_exp_is_within_1_ulp_of_the_exact_value_where_its_series_is_weakest():
+    x = np.resize(np.float32([-59.95576095581055, 16.293149948120117, 5.2001142501831055, 5.199014186859131]), 64)
+    actual = apply_to_lanes(TABLE["Exp"].variant(T=float32), x)
+    assert (abs(actual - np.exp(x.astype(np.float64))) < np.spacing(actual)).all()
+
+
 @pytest.mark.parametrize("dtype", [half, float32], ids=repr)
 @pytest.mark.parametrize("name", ["Exp", "Ln", "Sqrt", "Div"])
 def test_ftz_false_keeps_subnormals_and_is_within_1_ulp(name, dtype):

@@ -14,7 +14,7 @@ _EXP_HIGHEST = 88.72283172607422  # the last input with a finite result
 _SQRT_HALF_BITS = F32.encode(math.sqrt(0.5))
 
 # Minimax fits, lowest power first: (exp(r) - 1 - r) / r^2 in r, and (2 atanh(s) - 2s) / s^3 in s^2.
-_EXP_SERIES = (0.49999973, 0.16666523, 0.041673563, 0.008368584, 0.0013519136)
+_EXP_SERIES = (0.49999994, 0.16666521, 0.04166839, 0.00836871, 0.0013814613)
 _LN_SERIES = (0.66666776, 0.39977524, 0.29872224)
 
 
@@ -26,7 +26,8 @@ def exp(x: Lanes, smallest: float = _SMALLEST_NORMAL) -> Lanes:
     square = r * r
     # The terms are taken in pairs, which shortens the chain of dependent steps.
     c0, c1, c2, c3, c4 = _EXP_SERIES
-    significand = fma(fma(fma(square, c4, fma(r, c3, c2)), square, fma(r, c1, c0)), square, r) + 1
+    series = fma(fma(square, c4, fma(r, c3, c2)), square, fma(r, c1, c0))
+    significand = fma(fma(series, r, 1), r, 1)
     scaled = (significand.view(I32) + (shifted.view(I32) << 23)).view(F32)
     return select(x <= _EXP_HIGHEST, select(x <= math.log(smallest), 0, scaled), x + math.inf)
 
