@@ -141,7 +141,7 @@ def test_structs_traits_ctrl_and_a_bound_that_the_loop_changes():
 
 
 def test_a_generic_kernel_says_how_to_give_its_type():
-    with pytest.raises(vf.ArgumentError, match=r"write `shift\[np.float32\]`"):
+    with pytest.raises(vf.ArgumentError, match=r"write `shift\[vf.float32\]`"):
         shift.to_ascendc()
 
 

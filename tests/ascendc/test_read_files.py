@@ -130,6 +130,11 @@ def test_a_header_is_read_where_its_includer_puts_it(tmp_path):
         ("p[0] = 1;\u00a0", "<U+00A0>"),
         ("p[0] = 1 +;", "syntax error"),
         ("bad(p, n);", "cannot recurse"),
+        ("for (uint8_t i = 0; i < 255; i += 2) {}", "wraps around"),
+        ("uint32_t m = 1; const uint32_t& r = p[0] ? m : n;", "must be to a variable"),
+        ("p[0] = std::is_same_v<const int, int>;", "must be a plain type"),
+        ("struct In { int a, b; }; struct Out { In in; int c; }; Out s{1, 2};", "braces around the values for `in`"),
+        ("struct S { int a; S(int k) : a(k) {} S(const S& o) : a(0) {} }; S s{1};", "own way to be copied"),
     ],
 )
 def test_what_has_no_exact_form_is_reported_and_the_rest_comes_through(statement, reason):
@@ -140,6 +145,28 @@ def test_what_has_no_exact_form_is_reported_and_the_rest_comes_through(statement
     assert reason in problem.reason
     assert [kernel.name for kernel in translation.kernels] == ["good"]
     assert "bad" not in translation.python
+
+
+@pytest.mark.parametrize(
+    ("statement", "reason"),
+    [
+        ("for (int i = 0; i < 9 - Next(n); i++) {}", "changes `n`"),
+        ("n > 0 && Next(n);", "drops the value"),
+        ("p[Next(n)] /= -2;", "would be made twice"),
+        ("Next(p[0]);", "pass its address"),
+        ("Both(n, n, p);", "pass a copy"),
+        ("Both(p[0], n, p);", "pass a copy"),
+        ("p[0] = WIDE<float>;", "has specialisations"),
+    ],
+)
+def test_a_call_or_a_constant_that_python_would_take_otherwise_is_reported(statement, reason):
+    [problem] = translate(f"""
+        template <typename T> constexpr int WIDE = 0;
+        template <> constexpr int WIDE<float> = 1;
+        __simd_callee__ int Next(int& v) {{ v += 1; return v; }}
+        __simd_callee__ void Both(const int& seen, int& set, __ubuf__ int* p) {{ set = 3; p[0] = 4; p[1] = seen; }}
+        __simd_vf__ void bad(__ubuf__ int* p, int n) {{ {statement} }}""").problems
+    assert reason in problem.reason
 
 
 @pytest.mark.parametrize(

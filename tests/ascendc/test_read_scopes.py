@@ -3,6 +3,7 @@
 import inspect
 
 import numpy as np
+import pytest
 
 from tests.ascendc.read_support import imported
 
@@ -110,3 +111,17 @@ def test_a_helper_takes_a_void_pointer_and_a_macro_wraps_its_body(run):
         data = np.arange(72, dtype=np.float32)
         run(module.f, data, 2, off)
         assert data[:3].tolist() == expected
+
+
+@pytest.mark.parametrize("head", ["__simd_vf__ void f(%s) {", "__aicore__ void f(%s) { __VEC_SCOPE__"])
+def test_a_field_of_a_struct_parameter_can_be_the_count_of_a_mask(head):
+    module = imported(f"""
+        struct Tile {{ uint32_t count; }};
+        {head % "__ubuf__ float* out, Tile tile"} {{
+            RegTensor<float> ones;
+            Duplicate(ones, 1.0f);
+            for (uint16_t i = 0; i < 2; i++) {{ StoreAlign(out + i * 64, ones, UpdateMask<float>(tile.count)); }}
+        }} }}""")
+    out = np.zeros(128, np.float32)
+    module.f.interpret(out, module.Tile(70) if "simd" in head else 70)
+    assert out.tolist() == [1] * 70 + [0] * 58

@@ -127,3 +127,31 @@ def Scale(data: UBuf[float32], tiles: uint16):
         Muls(x, x, GAIN, all)
         StoreAlign(data + t * TILE, x, all)
 """)
+
+
+HELPERS = """
+    constexpr int left = 99;
+    enum Wide { TOP = 0x80000000u };
+    struct Pair { int a; int b; };
+    template <typename T> struct Kind { static constexpr int value = 1; };
+    template <typename T> struct Kind<const T> { static constexpr int value = 2; };
+    __simd_callee__ int Next(int& v) { v += 1; return v; }
+    __simd_callee__ Pair Take(int& v) { v += 1; return {v, 2 * v}; }
+    __simd_callee__ int Spend(Pair p) { p.a -= 2; return p.a + p.b; }
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("int i = 0; int64_t& r = out[i]; i = 2; r = 7; out[1] = r + 1;", [7, 8, 0]),
+        ("int left(n); out[0] = left;", [5, 0, 0]),
+        ("Pair p{1, 2}; p = Pair{p.b, p.a}; out[0] = p.a; out[1] = p.b;", [2, 1, 0]),
+        ("Pair p = Take(n); p = Take(n); out[0] = p.a; out[1] = p.b; out[2] = n;", [7, 14, 7]),
+        ("Pair p{n, 1}; out[0] = Spend(p); out[1] = p.a;", [4, 5, 0]),
+        ("int _ = 1; Next(n); (void)Next(n); (void)_; out[0] = n; out[1] = _;", [7, 1, 0]),
+        ("out[0] = TOP > n; out[1] = std::min<uint16_t>(-n, 100); out[2] = Kind<int>::value;", [1, 100, 1]),
+    ],
+)
+def test_values_are_read_and_calls_are_made_as_in_cpp(body, expected):
+    assert scalars(body, 5, parameters="int n", before=HELPERS)[:3] == expected

@@ -181,7 +181,9 @@ def _joined(symbol: str, left: Value, right: Value, held: Scalar | None, constan
     binding = _OPERATORS[symbol][0]
     compares = symbol in COMPARISONS
     spelled = "//" if symbol == "/" and (held is None or held.is_integer) else symbol
-    text = f"{left.within(binding + compares)} {spelled} {right.within(binding + 1)}"
+    # Python needs no brackets in `(a & b) == 0`, but a reader who knows C does.
+    tighter = Binding.SHIFT if compares else binding + 1
+    text = f"{left.within(tighter if compares else binding)} {spelled} {right.within(tighter)}"
     held = BOOL if compares else held
     return Value(text, held or INT32, binding, held, constant, left.static and right.static)
 

@@ -181,6 +181,7 @@ def _call(match: _Match, values: list[Value], result: Type) -> Value:
     nodes = syntax.parameters(match.declaration.node)
     defaults = [expressions.evaluate(field(node, "default_value"), match.scope) for node in nodes[len(values) :]]
     types = _parameter_types(match.declaration, match.scope)
+    _refuse_aliases(nodes, signature, values)
     for type_, group, value in zip(types, signature.parameters, values + defaults, strict=True):
         value = variables.converted_to(type_, value)
         is_split = len(group) != 1 or isinstance(type_, Array | Record) and group[0].value.type != type_
@@ -188,6 +189,20 @@ def _call(match: _Match, values: list[Value], result: Type) -> Value:
         arguments += [_argument(one, piece) for one, piece in zip(group, pieces, strict=True)]
     arguments += [_template_argument(key, match.scope) for key in signature.constants]
     return typed(f"{_spelling(signature, match.scope)}({', '.join(arguments)})", result)
+
+
+def _refuse_aliases(nodes: list[Node], signature: functions.Signature, values: list[Value]) -> None:
+    """A callee takes a `const` reference by value, which shows if another argument lets it write the same place."""
+    passed = list(zip(nodes, signature.parameters, values, strict=False))
+    writable = [
+        value.variable
+        for _, group, value in passed
+        if value.variable and any(one.by_reference or isinstance(one.value.type, Pointer) for one in group)
+    ]
+    for node, group, value in passed:
+        is_copied = syntax.declarator(node).reference and isinstance(value.type, Scalar) and not group[0].by_reference
+        if is_copied and value.variable and (value.address or value).variable in writable:
+            raise Untranslatable(f"`{value.text}` is passed by reference, and the call may also write it; pass a copy")
 
 
 def _pieces(value: Value) -> Iterator[Value]:
@@ -199,6 +214,8 @@ def _pieces(value: Value) -> Iterator[Value]:
 
 
 def _argument(parameter: functions.Parameter, value: Value) -> str:
+    if parameter.by_reference and value.variable is not None and value.address is not None:
+        raise Untranslatable(f"a callee cannot take `{value.text}` by reference; pass its address")
     inside = parameter.value.variable
     if inside is not None and value.variable is not None:
         value.variable.roles |= inside.roles

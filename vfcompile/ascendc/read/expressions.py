@@ -121,7 +121,7 @@ def _type_pun(node: Node, scope: Scope) -> Value | None:
     """`*(float*)&bits`, given what follows the first star."""
     while node.type == "parenthesized_expression":
         node = children(node)[0]
-    target, operand = _cast_parts(node)
+    target, operand = cast_parts(node)
     if target is None or not text(operand).startswith("&") or operand.type != "pointer_expression":
         return None
     type_ = names.type_of(target, scope)
@@ -131,7 +131,7 @@ def _type_pun(node: Node, scope: Scope) -> Value | None:
     return arithmetic.bitcast(evaluate(source, scope), type_.element)
 
 
-def _cast_parts(node: Node) -> tuple[Node | None, Node]:
+def cast_parts(node: Node) -> tuple[Node | None, Node]:
     """The type and the operand, if `node` is a cast."""
     if node.type == "cast_expression":
         return field(node, "type"), field(node, "value")
@@ -143,7 +143,7 @@ def _cast_parts(node: Node) -> tuple[Node | None, Node]:
 
 
 def cast_type(node: Node, scope: Scope) -> Type | None:
-    target, _ = _cast_parts(node)
+    target, _ = cast_parts(node)
     return None if target is None else names.type_of(target, scope)
 
 
@@ -203,7 +203,7 @@ def _may_split(node: Node) -> bool:
 
 
 def _cast(node: Node, scope: Scope, value: Value) -> Value:
-    target, _ = _cast_parts(node)
+    target, _ = cast_parts(node)
     assert target is not None
     type_ = names.type_of(target, scope)
     # A cast to a const reference converts into a temporary; any other reference reads the same bits.
@@ -235,7 +235,7 @@ def _converted(type_: Type, value: Value) -> Value:
 
 
 def _call(node: Node, scope: Scope) -> Value:
-    target, operand = _cast_parts(node)
+    target, operand = cast_parts(node)
     if target is not None:
         return _cast(node, scope, evaluate(operand, scope))
     if field(node, "function").type == "lambda_expression":
@@ -301,7 +301,8 @@ def element(owner: Value, index: Value) -> Value:
     if isinstance(owner.type, Tensor):
         return pointers.moved("+", owner, index)
     if isinstance(owner.type, Pointer):
-        return typed(f"{owner.within(Binding.ATOM)}[{index.text}]", owner.type.element, variable=Variable(""))
+        value = typed(f"{owner.within(Binding.ATOM)}[{index.text}]", owner.type.element, variable=Variable(""))
+        return replace(value, address=owner if index.constant == 0 else pointers.moved("+", owner, index))
     if not isinstance(owner.type, Array):
         raise Untranslatable(f"a {owner.type.text} has no elements")
     if not index.static:

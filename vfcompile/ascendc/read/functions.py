@@ -1,7 +1,7 @@
 """C++ functions as kernels and callees: their template parameters, their signatures and their text."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -43,8 +43,8 @@ class Parameter(NamedTuple):
     annotation: str
     default: Value | None = None
     by_reference: bool = False
-    # A line that the function's body starts with.
-    opening: str = ""
+    # Lines that the function's body starts with.
+    opening: Sequence[str] = ()
 
 
 @dataclass
@@ -159,18 +159,18 @@ def parameter(
 
 def _annotated(value: Value, by_reference: bool, scope: Scope) -> Parameter:
     """An annotation cannot choose between types. A callee's leaves the type open; a kernel's has a TypeVar."""
-    spelled, opening = variables.annotation(value, scope), ""
+    spelled, opening = variables.annotation(value, scope), []
     if choice := re.search(r"\(.*\)", spelled):
         if scope.function.is_kernel:
             stand_in = scope.reader.module.type_variable(f"{value.text}_type")
             spelled = spelled.replace(choice[0], stand_in)
-            opening = f'vf.static_assert({stand_in} == {choice[0]}, "`{value.text}` has the wrong type")'
+            opening = [f'vf.static_assert({stand_in} == {choice[0]}, "`{value.text}` has the wrong type")']
         elif not isinstance(value.type, Scalar):
             spelled = spelled.partition("[")[0]
         elif by_reference:
             raise Untranslatable(f"template arguments choose the type of the reference `{value.text}`")
         else:
-            spelled, opening = "", f"{value.text}: {spelled} = {value.text}"
+            spelled, opening = "", [f"{value.text}: {spelled} = {value.text}"]
     wrapped = f"Ref[{spelled}]" if by_reference and not is_register(value.type) else spelled
     return Parameter(value, wrapped, by_reference=by_reference, opening=opening)
 
@@ -254,9 +254,21 @@ def _declared_parameter(node: Node, position: int, scope: Scope) -> list[Paramet
     writable = declarator.pointers > 0 or is_register(type_) or not constants.is_constant(node)
     name = declarator.identifier or f"unused{position}"
     found = parameter(name, type_, scope, by_reference=is_reference and writable and not is_kernel)
+    if has_changed_field(name, type_, node) and found[0].value.type == type_ and not found[0].value.static:
+        return [found[0]._replace(opening=variables.copy_of(name, found[0].value, scope))]
     if is_kernel and declarator.value is not None and len(found) == 1:
         return [found[0]._replace(default=variables.from_list(type_, declarator.value, scope))]
     return found
+
+
+def has_changed_field(name: str, type_: Type, declaration: Node) -> bool:
+    """Whether the function around seems to write a field of this struct, which a NamedTuple does not allow."""
+    function = next((one for one in syntax.ancestors(declaration) if one.type == "function_definition"), None)
+    if function is None or not isinstance(type_, Record) or type_.is_union:
+        return False
+    member = rf"\b{re.escape(name)}\s*\.\s*\w+\s*"
+    before, after = r"\+\+|--|(?:UpdateMask|update_mask|plt_b)[^;(]*\(", r"\+\+|--|(?:[-+*/%&|^]|<<|>>)?=(?!=)"
+    return re.search(rf"(?:{before})\s*{member}|{member}(?:{after})", syntax.text(function)) is not None
 
 
 def _drop_idle_references(signature: Signature) -> None:
@@ -288,11 +300,11 @@ def _copy_registers(signature: Signature, scope: Scope) -> list[str]:
 
 
 def define(name: str, head: list[str], signature: Signature, body: list[str], kept: set[str], scope: Scope) -> None:
-    """Name and write the function. Unused template parameters go, but for the `Const`s and a kernel's types in `kept`."""
+    """Name and write the function. Of unused template parameters, the `Const`s and kernel types in `kept` stay."""
     module = scope.reader.module
     plain = [one for group in signature.parameters for one in group]
     result = f" -> {signature.result.text}" if signature.result not in (VOID, AUTO) else ""
-    body = [one.opening for one in plain if one.opening] + body
+    body = [line for one in plain for line in one.opening] + body
 
     def written(title: str, body: list[str]) -> str:
         listed = _parameter_list([*plain, *signature.constants.values()])

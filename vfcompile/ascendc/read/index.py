@@ -66,12 +66,13 @@ def declared(node: Node) -> Iterator[Declaration]:
 
 
 def _is_prototype(node: Node, declarator: Declarator) -> bool:
-    """The grammar reads `constexpr Bits x(NAME);` as a prototype too."""
+    """The grammar reads `constexpr Bits x(NAME);` and a local `int left(count);` as prototypes too."""
     if declarator.parameters is None:
         return False
     items = children(declarator.parameters)
     only_names = all(len(item.children) == 1 and item.children[0].type != "primitive_type" for item in items)
-    return not (items and only_names and syntax.has_keyword(node, "constexpr", "const"))
+    is_local = node.parent is not None and node.parent.type in ("compound_statement", "for_statement")
+    return not (items and only_names and (is_local or syntax.has_keyword(node, "constexpr", "const")))
 
 
 def namespace_of(node: Node) -> Namespace:

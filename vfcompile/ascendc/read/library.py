@@ -91,6 +91,8 @@ def find(name: Name, scope: Scope) -> Entity | None:
             return _TEMPLATES[text](*arguments)
         except TypeError:
             raise Untranslatable(f"`{text}` has the wrong number of template arguments") from None
+    if text in ("min", "max"):
+        return api.function(text, 2, functools.partial(_extreme, text, arguments))
     return _helper(text, scope) or api.find(name)
 
 
@@ -254,8 +256,6 @@ def _helper(name: str, scope: Scope) -> Entity | None:
         return replace(constants.built_in(REGISTER_BYTES, 256, scope), type=widths[name])
     if name in ("ONE_BLK_SIZE", "GetDataBlockSizeInBytes"):
         return constants.built_in("ONE_BLK_SIZE", 32, scope)
-    if name in ("min", "max"):
-        return api.function(name, 2, functools.partial(_extreme, name))
     if name in re.findall(r"_t (\w+)\(", PRELUDE):
         found = [one for place, one in scope.reader.index.named(name) if place == ("__toolkit",)]
         return calls.overloads(found, Name(name), scope.reader.scope_at(found[0].node), scope)
@@ -272,7 +272,9 @@ def _helper(name: str, scope: Scope) -> Entity | None:
     return None
 
 
-def _extreme(name: str, left: Value, right: Value) -> Value:
+def _extreme(name: str, given: list[Entity], left: Value, right: Value) -> Value:
+    if given:
+        left, right = (arithmetic.cast(one, element(given[0])) for one in (left, right))
     type_ = scalar_type(left) if left.type == right.type else arithmetic.common_type(*map(scalar_type, (left, right)))
     if not type_.is_integer or left.static and right.static:
         return arithmetic.choose(arithmetic.binary("<" if name == "min" else ">", right, left), right, left)

@@ -28,6 +28,7 @@ def translate(node: Node, scope: Scope) -> list[str]:
         raise Untranslatable(_FORM, bound)
     step = _step(update, counter.name, scope)
     stop = _stop(start, relation, expressions.evaluate(bound, scope), step)
+    _refuse_wrapping(start, stop, step)
     watched = _variables_in(stop, scope)
 
     inner = scope.child()
@@ -35,9 +36,10 @@ def translate(node: Node, scope: Scope) -> list[str]:
     inner.names[counter.name] = _counter(variable, start, stop, step)
     writes = {one: one.writes for one in [variable, *watched]}
     body = statements.block(field(node, "body"), inner, statements.Flow("continue_statement"))
+    expressions.evaluate(bound, scope)  # C++ does so on every trip, and a call in it may write a variable.
     for one, before in writes.items():
         if one.writes != before:
-            raise Untranslatable(f"the body changes `{one.name}`, but a kernel reads a loop's bounds once")
+            raise Untranslatable(f"the loop changes `{one.name}`, but a kernel reads a loop's bounds once")
 
     arguments = [start.text, stop.text, str(step)]
     arguments = arguments if step != 1 else arguments[:2] if start.text != "0" else arguments[1:2]
@@ -89,6 +91,14 @@ def _stop(start: Value, relation: str, bound: Value, step: int) -> Value:
         return bound
     wide = bound if arithmetic.promoted(scalar_type(bound)) == INT32 else arithmetic.cast(bound, INT64)
     return arithmetic.binary("+" if step > 0 else "-", wide, literal(1, INT32))
+
+
+def _refuse_wrapping(start: Value, stop: Value, step: int) -> None:
+    if start.constant is not None and stop.constant is not None:
+        trips = max(-((int(start.constant) - int(stop.constant)) // step), 0)
+        last = int(start.constant) + trips * step
+        if not fits((last, last), scalar_type(start)):
+            raise Untranslatable("this loop's counter wraps around")
 
 
 def _variables_in(stop: Value, scope: Scope) -> list[Variable]:

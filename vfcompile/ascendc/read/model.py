@@ -167,6 +167,8 @@ class Value:
     variable: Variable | None = None
     # What a cast was applied to.
     operand: Value | None = None
+    # Where an element of memory is.
+    address: Value | None = None
 
     @property
     def bounds(self) -> Bounds:

@@ -16,13 +16,14 @@ from .syntax import Untranslatable
 
 LINE_WIDTH = 110
 INDENT = "    "
+DISCARDED = "_"
 
 REG_NAMES = frozenset(
     name for name in dir(vfcompile) if name[0].isupper() or name in DTYPE_BITS or name.startswith("simd_")
 ) - {"CeilDivision"}
 C_NAMES = frozenset(name for name in dir(capi) if not name.startswith("_") and "_" in name) - REG_NAMES
 _STANDARD = {"enum": ["Enum"], "typing": ["NamedTuple"]}
-_RESERVED = {"vf", "range", "min", "max", "bool", "object", "float", "__debug__"}.union(
+_RESERVED = {DISCARDED, "vf", "range", "min", "max", "bool", "object", "float", "__debug__"}.union(
     keyword.kwlist, REG_NAMES, C_NAMES, TRUNCATING.values(), *_STANDARD.values()
 )
 _DIVISION = {

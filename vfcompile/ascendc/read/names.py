@@ -194,6 +194,8 @@ def from_declarations(found: list[Declaration], name: Name, home: Scope, user: S
         target = children(first.node)[0]
         imported = _in_namespace(path_of(target)[:-1], name, target, home)
         return imported or entity(target, home)
+    if name.arguments and len(found) > 1:
+        raise Untranslatable(f"`{name.text}` has specialisations; use a struct with a static member instead")
     inner = templates.bind(templates.parameters_of(first.node), name.arguments or [], {}, home)
     if first.node.type in ("alias_declaration", "type_definition"):
         return declared_type(first.node, first.declarator, inner)

@@ -9,8 +9,24 @@ from tree_sitter import Node
 
 from . import arithmetic, constants, expressions, names, syntax, templates, variables
 from .index import Declaration, declared, owner_of
-from .literals import literal
-from .model import BOOL, INT32, INT64, Array, Binding, Entity, Enumeration, Name, Record, Scalar, Type, Value, typed
+from .literals import fits, literal
+from .model import (
+    BOOL,
+    INT32,
+    INT64,
+    UINT32,
+    UINT64,
+    Array,
+    Binding,
+    Entity,
+    Enumeration,
+    Name,
+    Record,
+    Scalar,
+    Type,
+    Value,
+    typed,
+)
 from .module import INDENT, spellings
 from .scope import Scope
 from .syntax import Untranslatable, blame, children, field, text
@@ -88,6 +104,11 @@ def aggregate(
     if isinstance(type_, Record) and type_.is_union:
         key, value = next(iter(given.items()), (next(iter(types)), literal(0, INT32)))
         return replace(arithmetic.bitcast(variables.converted_to(types[key], value), storage(type_)), type=type_)
+    for key, value in given.items():
+        inner = types[key]
+        has_several = isinstance(inner, Record) and not inner.is_union and len(inner.fields()) > 1
+        if has_several and isinstance(value.type, Scalar):
+            raise Untranslatable(f"put braces around the values for `{key}`")
     parts = {key: variables.converted_to(one, given.get(key) or default(key)) for key, one in types.items()}
     return composite(type_, parts)
 
@@ -135,7 +156,8 @@ def record(found: list[Declaration], name: Name, home: Scope) -> Record:
     arguments = [scope.names[parameter.name] for parameter in parameters]
     words = re.findall(r"\w+", " ".join(one.text for one in arguments if isinstance(one, Value | Type)))
     general_case = _Struct("_".join([name.text, *words]), primary, scope).record
-    cases = sorted((one.node for one in specialised), key=lambda node: -len(templates.parameters_of(node)))
+    cases = [one.node for one in specialised if not any(map(templates.is_decorated, _pattern(one.node) or []))]
+    cases.sort(key=lambda node: -len(templates.parameters_of(node)))
 
     def member(wanted: Name) -> Entity | None:
         matches = [(node, *_matches(node, arguments, home)) for node in cases]
@@ -211,6 +233,15 @@ def _is_constructor(item: Node) -> bool:
     return item.type == "function_definition" and item.child_by_field_name("type") is None
 
 
+def _changes_copying(item: Node) -> bool:
+    """A copy constructor or an `operator=`, unless it is `= default`."""
+    if item.type != "function_definition" or item.child_by_field_name("body") is None:
+        return False
+    name, taken = syntax.declarator(item).identifier, syntax.parameters(item)
+    copies = _is_constructor(item) and [text(field(one, "type")) for one in taken] == [name]
+    return copies or name.replace(" ", "") == "operator="
+
+
 def _class_name(name: str, node: Node, scope: Scope) -> str:
     """One name for each choice of template arguments."""
     arguments = [one.text for level in scope.chain() for one in level.names.values() if isinstance(one, Value | Type)]
@@ -237,6 +268,8 @@ class _Struct:
         syntax.require_parsed(self._node)
         if any(child.type == "base_class_clause" for child in children(self._node)):
             raise Untranslatable(f"`{self.record.text}` has a base class", self._node)
+        if any(map(_changes_copying, items_of(self._node))):
+            raise Untranslatable(f"`{self.record.text}` has its own way to be copied", self._node)
         fields = {
             key: names.declared_type(one.node, one.declarator, self._scope) for key, one in self._declarations.items()
         }
@@ -303,7 +336,10 @@ def enumeration(declaration: Declaration, home: Scope) -> Type:
     node = declaration.node
     if not syntax.has_keyword(node, "class", "struct"):
         base = node.child_by_field_name("base")
-        return names.type_of(base, home) if base else INT32
+        if base:
+            return names.type_of(base, home)
+        numbers = [0, *_numbered(node, home).values()]
+        return next((one for one in (INT32, UINT32, INT64) if fits((min(numbers), max(numbers)), one)), UINT64)
 
     def define() -> Enumeration:
         name, members = home.reader.module.claim(declaration.name), _numbered(node, home)

@@ -13,7 +13,7 @@ from .api import NeedsRegister
 from .index import RECORDS, declared
 from .literals import literal
 from .model import AUTO, INT32, VOID, Binding, Record, Scalar, Value
-from .module import INDENT
+from .module import DISCARDED, INDENT
 from .scope import Scope
 from .syntax import Untranslatable, blame, children, field, text
 
@@ -166,8 +166,23 @@ def _effect(node: Node, scope: Scope) -> list[str]:
                 left, symbol, variables.from_list(expressions.evaluate(left, scope).type, right, scope), scope
             )
         return _assign(left, symbol, expressions.evaluate(right, scope), scope)
+    if expressions.cast_type(node, scope) == VOID:
+        return _effect(expressions.cast_parts(node)[1], scope)
+    if node.type == "parenthesized_expression":
+        return _effect(children(node)[0], scope)
     value = expressions.evaluate(node, scope)
-    return value.text.split("\n") if value.text.endswith(")") and not value.static else []
+    if value.static or not value.text:
+        return []
+    if value.binding == Binding.ATOM and value.text.endswith(")"):
+        return value.text.split("\n") if value.type in (VOID, AUTO) else [f"{DISCARDED} = {value.text}"]
+    if _makes_call(node, scope):
+        raise Untranslatable(f"{syntax.quote(node)} makes a call and drops the value; use `if`, or call it alone")
+    return []
+
+
+def _makes_call(node: Node, scope: Scope) -> bool:
+    calls = (one for one in syntax.walk(node) if one.type == "call_expression")
+    return any(expressions.cast_type(one, scope) is None for one in calls)
 
 
 def _assign(node: Node, symbol: str, value: Value, scope: Scope) -> list[str]:
@@ -186,7 +201,9 @@ def _assign(node: Node, symbol: str, value: Value, scope: Scope) -> list[str]:
     lines = variables.assign(target, value)
     if symbol and Binding.BIT_OR <= value.binding <= Binding.PRODUCT:
         name = re.escape(target.text)
-        return [re.sub(rf"^({name}) = {name} (\S+) ", r"\1 \2= ", line) for line in lines]
+        lines = [re.sub(rf"^({name}) = {name} (\S+) ", r"\1 \2= ", line) for line in lines]
+    if symbol and lines[0].startswith(f"{target.text} = ") and _makes_call(node, scope):
+        raise Untranslatable(f"the call in {syntax.quote(node)} would be made twice; put its value in a variable")
     return lines
 
 

@@ -49,7 +49,16 @@ def value_type(parameter: Parameter, scope: Scope) -> Type:
     return names.declared_type(parameter.node, syntax.declarator(parameter.node)._replace(pointers=0), scope)
 
 
+def is_decorated(node: Node) -> bool:
+    """Whether this is a type such as `const T` or `T&`, which a kernel cannot tell from `T`."""
+    declarator = syntax.declarator(node)
+    is_constant = syntax.has_keyword(node, "const", "volatile") and not declarator.pointers
+    return node.type == "type_descriptor" and (is_constant or declarator.reference)
+
+
 def argument(node: Node, scope: Scope) -> Entity:
+    if is_decorated(node):
+        raise Untranslatable(f"the template argument {quote(node)} must be a plain type", node)
     found = names.entity(node, scope.child(folding=True))
     return found.as_value() if isinstance(found, Callables) else found
 

@@ -33,6 +33,7 @@ from .model import (
     is_register,
     typed,
 )
+from .module import names_in
 from .scope import Scope
 from .syntax import Untranslatable, blame, children, field, text
 
@@ -179,10 +180,15 @@ def declare(declaration: Declaration, scope: Scope) -> list[str]:
     value = initial(type_, declaration, inner)
     if type_ == AUTO and (value is None or value.type == AUTO and not value.static):
         raise Untranslatable(f"cannot tell the type of `{declaration.name}`; write it instead of `auto`")
+    if value is not None and declarator.reference and value.variable is not None and value.address is not None:
+        pointer = new_variable(declaration.name, value.address.type, scope)
+        scope.names[declaration.name] = expressions.unary("*", pointer)
+        return [f"{pointer.text} = {value.address.text}"]
     if value is not None and (type_ == STRING or declarator.reference and value.variable is not None):
         scope.names[declaration.name] = value
         return []
-    if declarator.reference and not is_constant:
+    may_alias = declarator.value is not None and declarator.value.type in ("conditional_expression", "call_expression")
+    if declarator.reference and (not is_constant or may_alias and value is not None and not value.static):
         raise Untranslatable("a reference must be to a variable")
     if value is not None and (type_ == AUTO or isinstance(type_, Array) or _is_address(value.type)):
         type_ = value.type
@@ -221,7 +227,10 @@ def _has_defaults(record: Record) -> bool:
 
 
 def _definitions(target: Value, value: Value | None, scope: Scope) -> Iterator[str]:
-    if target.parts is not None:
+    if target.parts is not None and value is not None and _is_call(value):
+        yield from _definitions(target, None, scope)
+        yield from assign(target, value)
+    elif target.parts is not None:
         for key, part in target.parts.items():
             yield from _definitions(part, value and part_of(value, key), scope)
     elif value is None:
@@ -246,12 +255,41 @@ def part_of(value: Value, key: str) -> Value:
     return records.select(value, key)
 
 
+def _at_once(lines: list[str]) -> list[str]:
+    """Assignments, as one if a later one reads what an earlier one writes."""
+    targets, sources, written = list[str](), list[str](), set[str]()
+    overlaps = False
+    for target, _, source in (line.partition(" = ") for line in lines):
+        overlaps = overlaps or not written.isdisjoint(names_in(source))
+        written.update(target.split(", "))
+        targets.append(target)
+        sources.append(source)
+    return [f"{', '.join(targets)} = {', '.join(sources)}"] if overlaps else lines
+
+
+def copy_of(name: str, value: Value, scope: Scope) -> list[str]:
+    """Let `name` mean a local copy of `value` from here on."""
+    return _declare_variable(name, value.type, value, False, scope)
+
+
 def assign(target: Value, value: Value) -> list[str]:
     value = converted_to(target.type, value)
+    if target.parts is not None and not target.text and _is_call(value):
+        fields = [_written(part) for part in target.parts.values()]
+        return [f"{', '.join(fields)}{',' * (len(fields) == 1)} = {value.text}"]
     if target.parts is not None and not target.text:
-        return [line for key, part in target.parts.items() for line in assign(part, part_of(value, key))]
+        return _at_once([line for key, part in target.parts.items() for line in assign(part, part_of(value, key))])
+    is_declared = target.held is not None and target.held != DEDUCED
+    return [f"{_written(target)} = {stored(value, target.held) if target.held and is_declared else value.text}"]
+
+
+def _written(target: Value) -> str:
     if target.variable is None or target.static or target.text.endswith(")"):
         raise Untranslatable(f"a kernel cannot assign to `{target.text}`")
     target.variable.writes += 1
-    is_declared = target.held is not None and target.held != DEDUCED
-    return [f"{target.text} = {stored(value, target.held) if target.held and is_declared else value.text}"]
+    return target.text
+
+
+def _is_call(struct: Value) -> bool:
+    """Then it is unpacked, since taking each field in turn would make the call again."""
+    return struct.parts is None and struct.text.endswith(")")

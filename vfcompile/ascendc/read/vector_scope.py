@@ -107,6 +107,7 @@ class _Captures:
         else:
             # A tiling struct has dozens of fields, of which a block needs a few.
             split = isinstance(type_, Record) and declaration.declarator.pointers > 0
+            split = split or functions.has_changed_field(declaration.name, type_, node)
             rank = node.type != "field_declaration", (declaration.declarator.name or node).start_byte
             self.parameters.append((rank, functions.parameter(declaration.name, type_, scope, split=split)))
 
