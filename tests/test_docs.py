@@ -1,8 +1,10 @@
-"""The manual's Python blocks run, and its links lead somewhere."""
+"""The manual's Python blocks run, the tutorial's output is real, and its links lead somewhere."""
 
+import doctest
 import re
 import runpy
 import textwrap
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -33,8 +35,33 @@ def test_python_blocks_run(page, tmp_path, monkeypatch):
     runpy.run_path(str(script), run_name="__main__")
 
 
+def test_the_tutorial_prints_what_it_shows(tmp_path, monkeypatch, capsys):
+    """Each block runs as a notebook's cell does, with its lines numbered from 1. `...` stands for any text."""
+    monkeypatch.chdir(tmp_path)
+    text, names = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8"), {"__name__": "tutorial"}
+    for number, section in enumerate(re.split(r"(?=```python)", text)[1:], start=1):
+        blocks = dict(BLOCK.findall(section))
+        (cell := Path(f"cell{number}.py")).write_text(blocks["python"], encoding="utf-8")
+        exec(compile(blocks["python"], cell, "exec"), names)
+        printed, flags = capsys.readouterr().out, doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+        assert doctest.OutputChecker().check_output(blocks.get("output", ""), printed, flags), printed
+
+
+def prose_of(page):
+    return BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+@cache
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=page_name)
-def test_links_lead_to_files(page):
-    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text(encoding="utf-8")))
-    targets = re.findall(r"\]\((?!\w+:)([^)#\s]+)[^)]*\)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    broken = []
+    for file, anchor in re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)]*)\)", re.sub(r"`[^`\n]*`", "", prose_of(page))):
+        target = page.parent / file if file else page
+        if not target.exists() or (anchor and anchor not in anchors_of(target)):
+            broken.append(f"{file}#{anchor}")
+    assert broken == []

@@ -5,6 +5,7 @@ from copy import copy
 from functools import update_wrapper
 from types import FunctionType, GenericAlias
 from typing import Any, ClassVar, NoReturn
+lazy from string.templatelib import Template
 
 import numpy as np
 
@@ -156,6 +157,9 @@ def static_assert(condition: Any, message: str = "") -> None:
     refuse_on_host("static_assert")
 
 
-def printf(format: str, *values: Any) -> None:
-    """Print scalars, registers and masks with C's formats. A kernel that prints runs on the interpreter."""
+def printf(format: str | Template, *values: Any) -> None:
+    """Print scalars, registers and masks with C's formats, or from one f-string or t-string.
+
+    A kernel that prints runs on the interpreter.
+    """
     refuse_on_host("printf")

@@ -134,19 +134,6 @@ def test_a_factorys_dtype_may_appear_only_in_postponed_annotations():
     assert stored_by(make(vf.half, vf.int32), np.float16) == 300
 
 
-def test_postponed_annotations_are_resolved_at_decoration():
-    kernels = run_cell("""
-        from __future__ import annotations
-        kernels = []
-        for element in (int8, half):
-            @simd_vf
-            def kernel(out: UBuf[element]):
-                out[0] = 1
-            kernels.append(kernel)
-    """)["kernels"]
-    assert [kernel.ir.arrays[0].type.dtype for kernel in kernels] == [vf.int8, vf.half]
-
-
 def test_type_parameters_keep_their_declared_order_through_cloudpickle():
     kernel = run_cell("@simd_vf\ndef kernel[A, B](out: UBuf[B]):\n    out[0] = sizeof(A)")["kernel"]
     assert stored_by(kernel[vf.half]) == stored_by(cloudpickle.loads(cloudpickle.dumps(kernel))[vf.half]) == 2
@@ -158,8 +145,10 @@ def test_the_body_is_never_run():
     assert names["calls"] == []
 
 
-def test_annotations_mean_what_their_names_meant_at_the_def():
-    kernels = run_cell("""
+@pytest.mark.parametrize("header", ["", "from __future__ import annotations"])
+def test_annotations_mean_what_their_names_meant_at_the_def(header):
+    kernels = run_cell(f"""
+        {header}
         kernels = []
         for element in (int8, half):
             @simd_vf

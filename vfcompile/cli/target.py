@@ -76,11 +76,13 @@ def _load_target(target: str) -> Kernel | Runnable:
     if not file.lower().endswith(".py"):
         raise ArgumentError(f"expected FILE.py:KERNEL or FILE.ir, not `{target}`")
     kernels = {key: value for key, value in _execute(Path(file)).items() if isinstance(value, Kernel)}
+    if not kernels:
+        raise ArgumentError(f"{file} has no module-level function that is decorated with @simd_vf")
     if not name and len(kernels) == 1:
         (name,) = kernels
     if name not in kernels:
         problem = f"{file} has no kernel `{name}`" if name else f"name a kernel, as in {file}:KERNEL"
-        raise ArgumentError(f"{problem}; its kernels are: {', '.join(kernels) or 'none'}")
+        raise ArgumentError(f"{problem}; its kernels are: {', '.join(kernels)}")
     return kernels[name]
 
 
