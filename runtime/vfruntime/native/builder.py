@@ -41,6 +41,9 @@ class Builder:
         node.depth = len(self._scopes) - 1
         return node
 
+    def joined(self, like: Lanes) -> Node:
+        return self.unique("joined", (), like.elem, like.count)
+
     def add(self, expression: Lanes, done: dict[Lanes, Node] | None = None) -> Node:
         """The node for a pure expression. `done` has nodes that stand for parts of it, and gains the rest."""
         if isinstance(expression, Node):

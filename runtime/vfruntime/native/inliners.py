@@ -36,9 +36,8 @@ class Inliner:
             elif effect.prim in ("read", "write"):
                 done[effect] = self.core(effect, *args)
             else:
-                node = self._access(
-                    effect, Pointer(*args[:2]), [*map(self.add, _prepared(effect.prim, args[2:]))], span
-                )
+                operands = [self.add(operand) for operand in _prepared(effect.prim, args[2:])]
+                node = self._access(effect, Pointer(*args[:2]), operands, span)
                 done[effect] = self.add(L.select(args[3], node, 0)) if effect.prim == "gather" else node
         self._release_checks()
         return [self.add(output, done) for output in program.outputs]

@@ -1,35 +1,21 @@
-"""From an op-graph to a plan: each op's program is inlined, with the shadows that guard against a short source."""
+"""From an op-graph to a plan: each op's program is inlined, and each short loop gets a steady copy."""
 
 from collections.abc import Sequence
-from functools import reduce
 from itertools import chain
-from typing import NamedTuple
 
 from vfruntime import lanes as L
-from vfruntime.definedness import BEYOND_SOURCE, shadow
-from vfruntime.diagnostics import Span
 from vfruntime.ir.graph import ZERO_STEP, For, Graph, If, Op, Region, Value
 from vfruntime.isa.spec import Effect
-from vfruntime.lanes import BOOL, I64, SCALAR, U8, U32, U64, Lanes, Pointer, Program
+from vfruntime.lanes import I64, SCALAR, U32, U64, Lanes
 from vfruntime.machine import ON_ENTRY, ON_RETURN, pointer_targets
 from vfruntime.native import steady
-from vfruntime.native.algebra import is_const
 from vfruntime.native.builder import Builder
 from vfruntime.native.induction import Induction
 from vfruntime.native.inliners import AssumingInliner, Inliner
 from vfruntime.native.plan import Branch, Heat, Join, Loop, Node, Plan, Site
+from vfruntime.native.taints import Taints
 from vfruntime.native.targets import Target
 from vfruntime.types import Kind
-
-_LONGEST_SHADOW = 12  # ops whose shadows a fault path works out again, before one is kept instead
-
-
-class _Taint(NamedTuple):
-    """The shadow of a value. While the BOOL scalar `gate` is false the marks are all zero, and are not computed."""
-
-    gate: Node
-    marks: Node
-    age: int = 0
 
 
 def lower(graph: Graph, target: Target) -> Plan:
@@ -42,7 +28,7 @@ class _Lowering:
         self.builder = Builder(target)
         self.add = self.builder.add
         self.parts: dict[Value, Sequence[Node]] = {}
-        self.taints: dict[Value, _Taint] = {}
+        self.taints = Taints(self.builder, self.parts)
         self.sites: dict[Site, int] = {}
         self.loops = 0
         self.targets = pointer_targets(graph)
@@ -83,75 +69,20 @@ class _Lowering:
 
     def _checked_op(self, inliner: Inliner, op: Op) -> None:
         program = op.variant.program(self.graph.settings)
-        inputs = [part for value in op.operands for part in self.parts[value]]
-        taints = [self.taints[value] for value in op.operands if value in self.taints]
-        gates: list[Lanes] = [taint.gate for taint in taints]
-        marks = [self._taint(value).marks for value in op.operands if self.parts[value][0].count]
-        if taints:
-            self._guard_sinks(inliner, program, [*inputs, *marks], self._any(gates), op.span)
+        self.taints.guard_sinks(inliner, op, program)
         self._op(inliner, op)
-        overruns = inliner.overruns
-        if (taints or overruns) and not op.instruction.moves_lanes:
-            beside = shadow(program, labelled=False).program
-            done: dict[Lanes, Node] = dict(zip(beside.inputs, [*inputs, *marks], strict=True))
-            vectors = [value for value in op.results if self.parts[value][0].count]
-            for value, output in zip(vectors, beside.outputs, strict=False):
-                result = self.add(output, done)
-                if not is_const(result, 0):
-                    age = max((taint.age for taint in taints), default=0) + (result not in marks)
-                    taint = _Taint(self._any(gates + overruns), result, age)
-                    self.taints[value] = self._reopened(*self._kept(taint)) if age > _LONGEST_SHADOW else taint
-
-    def _any(self, gates: Sequence[Lanes]) -> Node:
-        return self.add(reduce(Lanes.__or__, gates))
-
-    def _taint(self, value: Value) -> _Taint:
-        count = value.type.parts[0][1]
-        return self.taints.get(value) or _Taint(self.add(L.const(0, BOOL)), self.add(L.const(0, U8, count)))
-
-    def _guard_sinks(self, inliner: Inliner, program: Program, inputs: Sequence[Node], gate: Node, span: Span) -> None:
-        beside = shadow(program, labelled=False)
-        if not beside.sinks:
-            return
-        done: dict[Lanes, Node] = dict(zip(beside.program.inputs, inputs, strict=True))
-        done.update({step: inliner.core(step) for step in beside.program.steps if step.prim == "read"})
-        with self.builder.block(hoisting=False) as arm:
-            for marks in beside.program.outputs[-len(beside.sinks) :]:
-                mark = self.add(L.largest(marks), done)
-                source = Pointer(mark.to(U32) - 1, L.const(0, I64))
-                inliner.require(mark.eq(0), BEYOND_SOURCE, span, source.plus(source.array_size))
-        self.builder.append(Branch(gate, (arm, []), [], Heat.RARE))
-
-    def _kept(self, taint: _Taint) -> tuple[Node, Node]:
-        """The gate, and marks that are worked out now if it is true, and are any bits if not."""
-        unneeded = self.add(Lanes("unneeded", (), U8, taint.marks.count))
-        if is_const(taint.gate, 0):
-            return taint.gate, unneeded
-        join = Join(self._joined(unneeded), taint.marks, unneeded)
-        self.builder.append(Branch(taint.gate, ([], []), [join], Heat.RARE))
-        return taint.gate, join.node
-
-    def _reopened(self, gate: Node, kept: Node) -> _Taint:
-        return _Taint(gate, self.add(L.select(gate, kept, 0)))
-
-    def _joined(self, like: Lanes) -> Node:
-        return self.builder.unique("joined", (), like.elem, like.count)
+        self.taints.pass_on(op, program, inliner.overruns)
 
     def _packed(self, values: Sequence[Value]) -> list[Node]:
         """All that crosses a join for these values: their parts, and the taint of each that has lanes."""
-        return [node for value in values for node in (*self.parts[value], *self._packed_taint(value))]
-
-    def _packed_taint(self, value: Value) -> Sequence[Node]:
-        return self._kept(self._taint(value)) if self.parts[value][0].count else ()
+        return [node for value in values for node in (*self.parts[value], *self.taints.packed(value))]
 
     def _unpack(self, values: Sequence[Value], packed: Sequence[Node]) -> None:
         remaining = iter(packed)
         for value in values:
             self._define(value, [next(remaining) for _ in value.type.parts])
             if self.parts[value][0].count:
-                taint = self._reopened(next(remaining), next(remaining))
-                if not is_const(taint.gate, 0):
-                    self.taints[value] = taint
+                self.taints.unpack(value, next(remaining), next(remaining))
 
     def _define(self, value: Value, parts: Sequence[Node]) -> None:
         """A pointer that can be in only one array is known to be in it."""
@@ -168,20 +99,19 @@ class _Lowering:
         with self.builder.block(hoisting=True) as body:
             self.loops += 1
             counter, index = self._count(loop, start, step)
-            carried = [self._joined(node) for node in initial]
+            carried = [self.builder.joined(node) for node in initial]
             self._unpack(loop.carried, carried)
             joins = [Join(*three) for three in zip(carried, initial, self._region(loop.body), strict=True)]
             self.loops -= 1
         is_innermost = not any(isinstance(node, For) for node in loop.body.walk())
         is_brief = is_innermost and all(bound.type.element.size <= 2 for bound in loop.bounds)
         heat = Heat.TAIL if steadily else Heat.HOT
-        self._unpack(
-            loop.results, self._close(Loop(counter, first, trips, index, self.loops, body, joins, heat, is_brief))
-        )
+        checked = Loop(counter, first, trips, index, self.loops, body, joins, heat, is_brief)
+        self._unpack(loop.results, self._close(checked))
 
     def _count(self, loop: For, start: Node, step: Node) -> tuple[Node, Node]:
         """A new counter, and the value of the range that it gives."""
-        counter = self._joined(start)
+        counter = self.builder.joined(start)
         index = self.add(start + counter * step)
         self.parts[loop.index] = [self.add(index.to(loop.index.type.element.elem))]
         return counter, index
@@ -199,12 +129,12 @@ class _Lowering:
         with self.builder.block(hoisting=True) as body:
             inliner = AssumingInliner(self.builder, self.sites, self.loops + 1)
             counter, _ = self._count(loop, start, step)
-            carried = [[self._joined(part) for part in self.parts[value]] for value in loop.initial]
+            carried = [[self.builder.joined(part) for part in self.parts[value]] for value in loop.initial]
             for value, parts in zip(loop.carried, carried, strict=True):
                 self._define(value, parts)
-            for value in [*loop.initial, *(x for op in loop.body.ops() for x in op.operands), *loop.body.yields]:
-                if value in self.taints:
-                    inliner.assume(~self.taints[value].gate)
+            operands = [value for op in loop.body.ops() for value in op.operands]
+            for taint in self.taints.of([*loop.initial, *operands, *loop.body.yields]):
+                inliner.assume(~taint.gate)
             for op in loop.body.ops():
                 self._op(inliner, op)
         ends = ([part for value in values for part in self.parts[value]] for values in (loop.initial, loop.body.yields))
@@ -213,15 +143,11 @@ class _Lowering:
         arranged = steady.arranged(body, induction)
         if arranged is None:
             return None
-        trips = self.add(induction.iterations(trips))
-        last = iter(
-            self._close(
-                Loop(counter, zero, trips, None, self.loops, arranged, joins, Heat.HOT, induction.walks_an_array)
-            )
-        )
+        trips, is_brief = self.add(induction.iterations(trips)), induction.walks_an_array
+        last = iter(self._close(Loop(counter, zero, trips, None, self.loops, arranged, joins, Heat.HOT, is_brief)))
         packed: list[Node] = []
         for value in loop.initial:  # if one is tainted then no iteration has run
-            packed += [*(next(last) for _ in value.type.parts), *self._packed_taint(value)]
+            packed += [*(next(last) for _ in value.type.parts), *self.taints.packed(value)]
         return counter, packed
 
     def _branch(self, branch: If) -> None:
@@ -230,6 +156,6 @@ class _Lowering:
             first = self._region(branch.regions[0])
         with self.builder.block(hoisting=False) as otherwise:
             second = self._region(branch.regions[1])
-        joins = [Join(self._joined(a), a, b) for a, b in zip(first, second, strict=True)]
+        joins = [Join(self.builder.joined(a), a, b) for a, b in zip(first, second, strict=True)]
         self.builder.append(Branch(condition, (then, otherwise), joins, Heat.HOT))
         self._unpack(branch.results, [join.first if join.first is join.second else join.node for join in joins])

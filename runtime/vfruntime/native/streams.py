@@ -77,10 +77,8 @@ class _OneLaneAppend(_Append):
         held = code.select(self._from_lane(self.lead), everywhere, self.held)
         with code.unless(code.binary("icmp eq", self.complete, 0)):
             self._write_own(held, self.block)
-        halves = [
-            code.shuffle(held, None, range(first, first + count)) for first, count in self.vectors.ranges(self.node)
-        ]
-        self.vectors.define(self.node, halves)
+        spans = (range(first, first + count) for first, count in self.vectors.ranges(self.node))
+        self.vectors.define(self.node, [code.shuffle(held, None, span) for span in spans])
 
 
 class _MaskedAppend(_Append):
@@ -127,9 +125,8 @@ class _MaskedAppend(_Append):
         for first, count in vectors.ranges(squeeze):
             bits = vectors.bits(active, first, count)
             yield start, compressed(code, vectors.piece(values, first, count), bits)
-            start = code.binary(
-                "add", start, code.binary("mul", code.call("llvm.ctpop", bits), squeeze.elem.size // unit)
-            )
+            length = code.binary("mul", code.call("llvm.ctpop", bits), squeeze.elem.size // unit)
+            start = code.binary("add", start, length)
 
 
 class _OverrunningAppend(_Append):

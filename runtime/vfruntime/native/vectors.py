@@ -63,9 +63,10 @@ class Vectors:
     def release(self, position: int | None) -> None:
         held, self._held[-1] = self._held[-1], []
         for until, size, address in held:
-            self._held[-1].append((until, size, address)) if position and until > position else self._free[size].append(
-                address
-            )
+            if position and until > position:
+                self._held[-1].append((until, size, address))
+            else:
+                self._free[size].append(address)
 
     def remember(self, key: Any, make: Callable[[], Val]) -> Val:
         if key not in self._made:
