@@ -348,3 +348,34 @@ def test_the_vendors_interface_accepts_these_kernels_without_a_warning(tmp_path,
     stage_headers(devkit_dir, tmp_path)
     code = "".join(kernel.to_ascendc() for kernel in (*HARD, shift[int16], narrow, kernel_from(AWKWARD_NAMES)))
     gxx(tmp_path, code, "-fsyntax-only", "-D__NPU_ARCH__=3510", "-Werror=all", "-Werror=shadow")
+
+
+def test_the_docstring_and_the_comments_go_with_their_code():
+    @vf.simd_callee
+    def put(out, value):
+        # inside the helper
+        out[0] = value
+
+    @simd_vf
+    def told(out: UBuf[int32], n: int32):
+        """Fills `out`.
+
+        Written by vfcompile? Then SetCtrlSpr<60, 60>(0); is only text. \\
+        """
+        # first,
+        # and second
+        for k in vf.static_range(2):
+            put(out + k, n)  # at the call
+        # the end
+        out[5] = 1  # vf: ignore[scalar-overflow]
+
+    code = told.to_ascendc()
+    assert "// Fills `out`.\n//\n// Written by vfcompile? Then SetCtrlSpr<60, 60>(0); is only text. \\.\n//\n" in code
+    assert [line for line in body_of(told) if line.startswith("//")] == [
+        "// first,",
+        "// and second",
+        "// at the call",
+        "// inside the helper",
+        "// the end",
+    ]
+    assert reimported(told.ir).settings.ctrl == vf.Ctrl()

@@ -43,3 +43,9 @@ def test_a_file_is_replaced_only_when_told_to(command, tmp_path, capsys):
     assert "--force" in capsys.readouterr().err and "half* data" in output.read_text(encoding="utf-8")
     assert main([*command, "T=int32", "-o", str(output), "--force"]) == 0
     assert "int32_t* data" in output.read_text(encoding="utf-8")
+
+
+def test_the_kernels_own_file_is_never_the_output(command, tmp_path, capsys):
+    before = (tmp_path / "kernels.py").read_bytes()
+    assert main([*command, "T=half", "-o", str(tmp_path / "kernels.py"), "--force"]) == 1
+    assert "is the input" in capsys.readouterr().err and (tmp_path / "kernels.py").read_bytes() == before

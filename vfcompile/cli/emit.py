@@ -1,12 +1,13 @@
 """`vfcompile emit`: write a kernel as Ascend C."""
 
 import argparse
+import re
+import sys
 from pathlib import Path
 
 from vfcompile.ascendc.emit import emit
-from vfcompile.cli.files import write_files
+from vfcompile.cli.files import check_output, write_files
 from vfcompile.cli.target import add_kernel_arguments, load_graph
-from vfruntime.diagnostics import Error
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,12 +18,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     output = options.output
-    if output and output.is_file() and not options.force:
-        raise Error(f"{output} exists; pass --force to replace it")
+    check_output(output, Path(re.sub(r":\w*$", "", options.target)), force=options.force)
     code = emit(load_graph(options))
     if output:
         write_files({output: code})
         print(f"wrote {output}")
     else:
-        print(code, end="")
+        sys.stdout.buffer.write(code.encode())  # as in a file, whatever the locale
     return 0

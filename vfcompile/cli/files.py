@@ -8,6 +8,15 @@ from pathlib import Path
 from vfruntime.diagnostics import Error
 
 
+def check_output(output: Path | None, source: Path, *, force: bool) -> None:
+    """Refuse an output file that exists, unless forced, and the command's own input in any case."""
+    if output and output.is_file():
+        if source.exists() and output.samefile(source):
+            raise Error(f"{output} is the input; give another output file")
+        if not force:
+            raise Error(f"{output} exists; pass --force to replace it")
+
+
 def write_files(contents: Mapping[Path, bytes | str]) -> None:
     """Replace the files, but only once every one of them has been written in full beside its place."""
     staged: dict[Path, Path] = {}

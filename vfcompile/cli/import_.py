@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from vfcompile.ascendc.read import translate_file
-from vfcompile.cli.files import write_files
+from vfcompile.cli.files import check_output, write_files
 from vfruntime.diagnostics import Error
 
 
@@ -28,11 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     output = options.output
-    if output and output.is_file():
-        if options.file.exists() and output.samefile(options.file):
-            raise Error(f"{output} is the input; give another output file")
-        if not options.force:
-            raise Error(f"{output} exists; pass --force to replace it")
+    check_output(output, options.file, force=options.force)
     defines = dict((define if "=" in define else f"{define}=1").split("=", 1) for define in options.defines)
     translation = translate_file(options.file, options.includes, defines)
     for problem in translation.problems:

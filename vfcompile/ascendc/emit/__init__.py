@@ -10,6 +10,7 @@ from .calls import is_c_only
 from .expressions import spelled
 from .plan import Plan
 from .prepare import Prepared
+from .remarks import docstring
 from .statements import Statements
 from .text import INDENT, Names, comment, wrapped
 from .variables import Variable, Variables
@@ -85,4 +86,6 @@ def _heading(graph: Graph, call: str) -> list[str]:
         if bit != usual
     ]
     usage = "Set CTRL first, and restore it afterwards:" if settings else "Call it as:"
-    return [comment(f"Written by vfcompile{origin}. {usage}"), *(comment(INDENT + line) for line in (*settings, call))]
+    about = docstring(graph.span)
+    ours = [f"Written by vfcompile{origin}. {usage}", *(INDENT + line for line in (*settings, call))]
+    return [comment(line) for line in (*about, *[""] * bool(about), *ours)]

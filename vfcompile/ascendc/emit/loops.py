@@ -63,7 +63,7 @@ class Loop:
         """Write the head. Leaving the context closes the loop."""
         variables, index, dtype = self._variables, self._loop.index, self._loop.index.type.element
         if self._counter is not uint16:
-            fate = "so this one is cut into runs" if self._in_runs else "so this is none"
+            fate = "so this one is cut into runs" if self._in_runs else "so this is a software loop"
             variables.line(f"// A hardware loop has at most {_MOST_TRIPS} trips, {fate}.")
         if not self._counts_trips:
             value = self._for(self._name, dtype, self._start, self._end, self._step.bounds[0])

@@ -1,6 +1,5 @@
 """The nodes of a graph as C++ statements."""
 
-import re
 from collections.abc import Sequence
 
 from vfruntime.enums import MaskPattern
@@ -14,10 +13,9 @@ from .expressions import REG, Expr, element, plane, typed, view
 from .helpers import Helpers
 from .loops import Loop
 from .plan import is_expression
+from .remarks import Remarks
 from .text import INDENT, comment, string
 from .variables import Operand, Variable, Variables
-
-_REMARK = re.compile(r"""(?:[^#"']|"[^"]*"|'[^']*')*# *(?!vf: |noqa|type: | )(.+)""")
 
 
 class Statements:
@@ -27,7 +25,7 @@ class Statements:
         self.variables, self.plan, self.notes = variables, variables.plan, notes
         self.helpers, self.calls = Helpers(), Calls(variables.names)
         self._comments: list[str] = []
-        self._line: tuple[str, int] | None = None
+        self._remarks = Remarks()
         self._printed: list[tuple[str, list[str]]] = []
 
     def region(self, region: Region, targets: Sequence[Variable] = ()) -> None:
@@ -57,12 +55,9 @@ class Statements:
             self._printed.clear()
 
     def _comment(self, node: Node) -> None:
-        """The comment at the end of a source line goes before the first statement that comes from that line."""
+        """A source line's comments go before the first statement that comes from that line."""
         is_hoisted = isinstance(node, Op) and _stem(node) and not node.results[0].name
-        remark = "#" in node.span.text and not is_hoisted and _REMARK.match(node.span.text)
-        if remark and node.span[:2] != self._line:
-            self._line = node.span[:2]
-            self._comments.insert(0, remark[1])
+        self._comments[:0] = [] if is_hoisted else self._remarks.before(node.span)
         for words in self._comments:
             self.variables.line(comment(words))
         self._comments.clear()

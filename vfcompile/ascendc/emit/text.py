@@ -63,7 +63,8 @@ class Names:
 def comment(words: str) -> str:
     """One line, which neither runs on into the next nor ends a block comment put around it."""
     flat = "".join(char if char.isprintable() else " " for char in words).replace("*/", "* /").replace("??/", "?? /")
-    return f"// {flat.rstrip()}{'.' * flat.rstrip().endswith(chr(92))}"
+    line = f"// {flat}".rstrip()
+    return f"{line}." if line.endswith("\\") else line
 
 
 def string(words: str) -> str:

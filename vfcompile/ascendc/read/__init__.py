@@ -166,5 +166,6 @@ def _unparsed(source: Source, seen: list[Node]) -> list[Problem]:
     for node in seen:
         span = slice(syntax.start_with_qualifiers(node), node.end_byte)
         rest[span] = re.sub(rb"[^\n]", b" ", rest[span])
-    reason = "a syntax error hides this vector function"
-    return [Problem(source.path, line, "", reason) for line in _lines_matching(_DEFINITION, rest.decode())]
+    reason, lines = "a syntax error hides this vector function", source.code.decode().split("\n")
+    hidden = _lines_matching(_DEFINITION, rest.decode())
+    return [Problem(source.path, line, "", f"{reason}: {syntax.quoted(lines[line - 1].strip())}") for line in hidden]

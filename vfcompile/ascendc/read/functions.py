@@ -232,7 +232,7 @@ def _translate(declaration: Declaration, shapes: Mapping[str, Type], outer: Scop
 
 def kernel_head(comments: list[str]) -> list[str]:
     """A kernel's comments and decorator. The comment that `emit` writes says which CTRL bits the caller sets."""
-    _, _, usage = "\n".join(comments).partition("# Written by vfcompile")
+    usage = "".join("\n".join(comments).rsplit("# Written by vfcompile", 1)[1:])
     bits = re.findall(r"SetCtrlSpr<(\d+), \1>\(([01])\);", usage)
     settings = {f"bit{bit}": value == "1" for bit, value in bits}
     ctrl = ", ".join(f"{name}={value}" for name, value in settings.items() if name in Ctrl._fields)

@@ -79,7 +79,11 @@ def text(node: Node) -> str:
 
 def quote(node: Node) -> str:
     """The start of `node`, for a message."""
-    words = re.sub(r"[ \t\n]+", " ", text(node))[:61]
+    return quoted(text(node))
+
+
+def quoted(code: str) -> str:
+    words = re.sub(r"[ \t\n]+", " ", code)[:61]
     words = "".join(one if one.isprintable() else f"<U+{ord(one):04X}>" for one in words)
     return f"`{words[:57]}...`" if len(words) > 60 else f"`{words}`"
 
