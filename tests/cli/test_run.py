@@ -125,6 +125,16 @@ def test_suffixes_may_be_upper_case(command):
     assert command("run K.PY:copy dst=A.BIN src=B.NPY count=0")[1] == "dst: [1 2]\n"
 
 
+def test_a_file_with_no_kernel_says_so(command):
+    Path("empty.py").touch()
+    assert "empty.py has no module-level function that is decorated with @simd_vf" in command("ir empty.py")[2]
+
+
+def test_a_type_with_a_default_may_be_left_out(command):
+    Path("one.py").write_text("from vfcompile import *\n@simd_vf\ndef one[T = half](dst: UBuf[T]): dst[0] = 1\n")
+    assert command("run one.py dst=zeros:2")[1] == "dst: [1. 0.]\n"
+
+
 def test_a_file_can_import_its_neighbours(command):
     Path("folder").mkdir()
     Path("k.py").rename("folder/neighbour_of_one.py")

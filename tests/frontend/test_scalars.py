@@ -149,3 +149,12 @@ def test_printf_takes_an_interpolated_string(prefix, capsys):
     text = '"{n=} {n + 1:#06x} {a:+.2f} {half} {lanes(half):4d}% {{}}\\n"'
     scalars_of(f"printf({prefix}{text})", "n: uint16, a: float32", 26, 0.126)
     assert capsys.readouterr().out == "n=26 0x001b +0.13 half  128% {}\n"
+
+
+@pytest.mark.parametrize(("start", "wraps"), [(65279, False), (65280, True)])
+def test_check_sees_a_narrow_variable_wrap(start, wraps):
+    kernel = kernel_of("offset += 256\nout[offset] = 1", "out: UBuf[int8], offset: uint16")
+    out = np.zeros(1 << 16, np.int8)
+    assert [finding.code for finding in kernel.check(out, start).findings] == ["scalar-overflow"] * wraps
+    kernel(out, start)
+    assert np.flatnonzero(out).tolist() == [(start + 256) % 65536]

@@ -45,6 +45,7 @@ SYMBOLS = {
     "abs": "abs",
 }
 _PYTHON_NAMES = {"div": "truediv", "and": "and_", "or": "or_", "shl": "lshift", "shr": "rshift"}
+_MAY_WRAP = ("add", "sub", "mul")
 _INTEGER_ONLY = frozenset({"floordiv", "mod", "and", "or", "xor", "shl", "shr", "invert"})
 
 
@@ -175,9 +176,19 @@ def binary(builder: Builder, key: str, left: Any, right: Any) -> Any:
     _check_arithmetic(key, dtype, left, right)
     if key in ("shl", "shr") and not is_literal(right) and dtype_of(right).size > dtype.size:
         right = _clamped_count(builder, right)
+    return compute_in(dtype, builder, key, left, right)
+
+
+def needs_no_promotion(key: str, variable: Any, operand: Any) -> bool:
+    """Whether `variable += operand` has the same bits in the variable's own type, where `check` can see it wrap."""
+    typed = not is_literal(variable) and is_integer(variable) and is_integer(operand) and dtype_of(variable).is_integer
+    return typed and key in _MAY_WRAP and common_type(variable, operand) is dtype_of(variable)
+
+
+def compute_in(dtype: DType, builder: Builder, key: str, left: Any, right: Any) -> Any:
     operands = convert(builder, left, dtype), convert(builder, right, dtype)
     result = builder.compute(key, *operands, T=dtype)
-    if isinstance(result, Constant) and dtype.is_integer and key in ("add", "sub", "mul"):
+    if isinstance(result, Constant) and dtype.is_integer and key in _MAY_WRAP:
         return _keeping_overflow(builder, key, result, operands)
     return result
 

@@ -133,7 +133,10 @@ class Statements(Expressions):
             pointer = self._element(target)
             old, operand = self.builder.apply("load", pointer, T=pointer.type.dtype), self.evaluate(node.value)
         self.at(node)
-        new = operators.binary(self, KEYS[type(node.op)], old, operand)
+        if scalars.needs_no_promotion(key := KEYS[type(node.op)], old, operand):
+            new = scalars.compute_in(old.type.element, self.builder, key, old, operand)
+        else:
+            new = operators.binary(self, key, old, operand)
         if (type_ := type_of(old)) and type_.kind is Kind.SCALAR is kind_of(new):
             new = self.variables.conform(new, type_, ast.unparse(target))  # as in C, `n += 1` keeps the type of n
         if place:
