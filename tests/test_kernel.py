@@ -110,6 +110,7 @@ def test_argument_error(use, words):
         lambda: scale(INTS.copy(), INTS, 9),
         lambda: scale.interpret(INTS.copy(), INTS, 9),
         lambda: scale.verify(INTS, INTS, 8, expect=INTS),
+        lambda: scale.verify(INTS, INTS, 8, expect={"dst": INTS}),
         lambda: scale.to_ascendc(),
         lambda: kernel_of("y = oops").ir,
     ],

@@ -10,12 +10,16 @@ from vfruntime.analysis import Report, check
 from vfruntime.analysis.findings import DOUBTS, Finding
 from vfruntime.analysis.provenance import explain
 from vfruntime.arrays import as_array
-from vfruntime.diagnostics import ArgumentError, ExecutionError
+from vfruntime.diagnostics import ArgumentError, Error, ExecutionError
 from vfruntime.interpreter import interpret
 from vfruntime.ir.graph import Op
 from vfruntime.isa.spec import Effect
 from vfruntime.machine import Arguments, GetSpr, bind, rehearsal
 from vfruntime.runnable import Runnable, parse_ir
+
+
+class VerificationError(Error, AssertionError):
+    """A kernel fails `verify`."""
 
 
 class Verification(NamedTuple):
@@ -47,7 +51,7 @@ def verify(
     report = check(graph, args)
     if any(found.code == "incomplete" for found in report.findings):  # the interpreter might take hours
         hint = "to test a call of this size, run it and use `vf.compare`"
-        raise AssertionError("\n\n".join([f"{graph.name} is too long to verify", *map(str, report.findings), hint]))
+        raise VerificationError("\n\n".join([f"{graph.name} is too long to verify", *map(str, report.findings), hint]))
     interpreted, native = _Outcome.of(graph, arguments, native=False), _Outcome.of(graph, arguments, native=True)
     outputs = _shaped_as_given(graph, args, interpreted.arguments)
     comparisons = {}
@@ -69,7 +73,7 @@ def verify(
     if interpreted.fault and report.ok:  # a comment silenced its finding
         problems.append(interpreted.fault)
     if problems:
-        raise AssertionError("\n\n".join([f"{graph.name} fails verification", *problems]))
+        raise VerificationError("\n\n".join([f"{graph.name} fails verification", *problems]))
     return Verification(report, comparisons, outputs)
 
 
