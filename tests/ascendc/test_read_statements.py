@@ -155,3 +155,21 @@ HELPERS = """
 )
 def test_values_are_read_and_calls_are_made_as_in_cpp(body, expected):
     assert scalars(body, 5, parameters="int n", before=HELPERS)[:3] == expected
+
+
+def test_comments_on_parameters_and_between_branches_stay_in_their_place():
+    module = imported("""
+        __simd_vf__ void f(__ubuf__ int* out,  // the result
+                           // how many
+                           int n) {
+            if (n > 1) { out[0] = 2; }
+            // just one
+            else if (n > 0) { out[0] = 1; }
+            // none
+            else { out[0] = 0; }  // end of the choice
+        }""")
+    lines = [line.strip() for line in module.python.splitlines()[-13:] if not line.startswith(("@", "def"))]
+    assert lines == [
+        *("# out: the result", "# n: how many", "if n > 1:", "out[0] = 2", "# just one", "elif n > 0:"),
+        *("out[0] = 1", "# none", "else:", "out[0] = 0", "# end of the choice"),
+    ]

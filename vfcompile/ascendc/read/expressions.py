@@ -315,7 +315,7 @@ def element(owner: Value, index: Value) -> Value:
 def _chosen_element(owner: Value, array: Array, index: Value) -> Value:
     """A kernel has no arrays at run time, but it can choose among a few numbers."""
     if not isinstance(array.element, Scalar) or not 0 < (array.length or 0) <= _MAX_CHOICES:
-        raise Untranslatable(f"only an array of up to {_MAX_CHOICES} numbers can be indexed at run time")
+        raise Untranslatable(f"this index must be a constant, unless the array holds up to {_MAX_CHOICES} numbers")
     *others, result = (variables.part_of(owner, key) for key in records.part_types(array))
     for position, one in reversed(list(enumerate(others))):
         result = arithmetic.choose(arithmetic.binary("==", index, literal(position, INT32)), one, result)

@@ -222,7 +222,7 @@ def _translate(declaration: Declaration, shapes: Mapping[str, Type], outer: Scop
     if not is_kernel:
         body[:0] = _copy_registers(signature, scope)
         _drop_idle_references(signature)
-    comments = syntax.leading_comments(node)
+    comments = syntax.leading_comments(node) + syntax.parameter_comments(node)
     head = kernel_head(comments) if is_kernel else [*comments, CALLEE]
     own = {one.name for one in own_template_parameters(declaration)}
     define(declaration.name, head, signature, body, own, scope)

@@ -43,7 +43,7 @@ def translate(node: Node, scope: Scope) -> list[str]:
 
     arguments = [start.text, stop.text, str(step)]
     arguments = arguments if step != 1 else arguments[:2] if start.text != "0" else arguments[1:2]
-    comments = [line for one in node.children if one.type == "comment" for line in syntax.comment_lines(one)]
+    comments = syntax.comments_among(node.children)
     return [*comments, f"for {variable.name} in range({', '.join(arguments)}):", *statements.indented(body)]
 
 

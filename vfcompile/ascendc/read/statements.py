@@ -46,11 +46,12 @@ def block(node: Node, scope: Scope, flow: Flow) -> list[str]:
 def _sequence(nodes: list[Node], scope: Scope, flow: Flow) -> list[str]:
     lines: list[str] = []
     for position, node in enumerate(nodes):
-        gap = node.start_point.row - nodes[position - 1].end_point.row if position else 1
+        previous = nodes[position - 1]
+        gap = node.start_point.row - previous.end_point.row if position else 1
         if gap > 1 and lines and lines[-1]:
             lines.append("")
         if node.type == "comment":
-            _add_comment(lines, syntax.comment_lines(node), same_line=gap == 0)
+            _add_comment(lines, syntax.comment_lines(node), same_line=gap == 0 and not text(previous).endswith("}"))
         elif _jumps(node, flow.jump):
             return lines + _statement(node, scope, flow._replace(rest=_remainder(nodes[position + 1 :], scope, flow)))
         else:
@@ -94,8 +95,7 @@ def _statement(node: Node, scope: Scope, flow: Flow) -> list[str]:
             return loops.translate(node, scope)
         if node.type == "do_statement" and text(field(node, "condition")).strip("() ") in ("0", "false"):
             return _once(node, scope)
-        inner = [line for one in syntax.walk(node) if one.type == "comment" for line in syntax.comment_lines(one)]
-        return inner + _simple(node, scope, flow)
+        return syntax.comments_among(syntax.walk(node)) + _simple(node, scope, flow)
 
 
 def _once(node: Node, scope: Scope) -> list[str]:
@@ -208,7 +208,7 @@ def _assign(node: Node, symbol: str, value: Value, scope: Scope) -> list[str]:
 
 
 def _is_one_statement(lines: list[str]) -> bool:
-    return all(not line or line.startswith((INDENT, "elif ", "else:")) for line in lines[1:])
+    return all(not line or line.startswith((INDENT, "elif ", "else:", "#")) for line in lines[1:])
 
 
 def _branch(node: Node, scope: Scope, flow: Flow) -> list[str]:
@@ -217,8 +217,10 @@ def _branch(node: Node, scope: Scope, flow: Flow) -> list[str]:
         raise Untranslatable("declare this variable before the `if`", clause)
     inner = scope.child(folding=syntax.has_keyword(node, "constexpr"))
     test = arithmetic.condition(expressions.evaluate(field(clause, "value"), inner))
-    comments = [line for one in node.children if one.type == "comment" for line in syntax.comment_lines(one)]
-    alternative = node.child_by_field_name("alternative")
+    consequence, alternative = field(node, "consequence"), node.child_by_field_name("alternative")
+    heading = syntax.comments_among(one for one in node.children if one.end_byte <= consequence.start_byte)
+    between = syntax.comments_among(one for one in node.children if one.start_byte >= consequence.end_byte)
+    between += syntax.comments_among(alternative.children if alternative else [])
     other = children(alternative)[0] if alternative else None
     failures: dict[int, Untranslatable] = {}
 
@@ -232,7 +234,7 @@ def _branch(node: Node, scope: Scope, flow: Flow) -> list[str]:
             failures[when] = failure
             return [f"vf.static_assert(False, {json.dumps(f'not translated: {failure.reason}')})"]
 
-    lines = [*comments, f"if {test.text}:", *indented(arm(field(node, "consequence"), 1))]
+    lines = [*heading, f"if {test.text}:", *indented(arm(consequence, 1)), *between]
     rest = flow.rest() if other is None else arm(other, 0)
     if test.constant is None:
         scope.function.gaps += failures.values()

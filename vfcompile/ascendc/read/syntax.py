@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -219,6 +219,23 @@ def comment_lines(node: Node) -> list[str]:
     if text(node).startswith("/*"):
         lines = "\n".join(re.sub(r"^\s*\*(?!\S)|^\s+", "", line) for line in lines).strip().splitlines()
     return [f"# {line.removeprefix(' ')}".replace("\0", " ").rstrip() for line in lines]
+
+
+def comments_among(nodes: Iterable[Node]) -> list[str]:
+    return [line for node in nodes if node.type == "comment" for line in comment_lines(node)]
+
+
+def parameter_comments(function: Node) -> list[str]:
+    """Each comment in the list of parameters, under the name of the one on its line, or else of the next."""
+    listed, found = parameters(function), []
+    brackets = declarator(function).parameters
+    for node in (one for one in (walk(brackets) if brackets else ()) if one.type == "comment"):
+        before = [one for one in listed if one.start_byte < node.start_byte]
+        is_trailing = bool(before) and before[-1].end_point.row == node.start_point.row
+        owners = before[-1:] if is_trailing else listed[len(before) :]
+        name = declarator(owners[0]).identifier if owners else ""
+        found += [f"# {name}:{line[1:]}" if name else line for line in comment_lines(node)]
+    return found
 
 
 def leading_comments(node: Node) -> list[str]:
