@@ -1,5 +1,6 @@
 """Ways to judge emitted C++: import it again, or hand it to g++."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -31,6 +32,11 @@ _INTERFACES = {
     "c_api/asc_simd.h": ["include/c_api/reg_compute/reg_load.h", "include/c_api/reg_compute/reg_vector.h"],
     "utils/debug/asc_printf.h": [],
 }
+_IMPLEMENTATION_NEEDS = """#include <type_traits>
+#define ASCENDC_ASSERT(...)
+namespace AscendC { namespace Std { using namespace std; } constexpr int VECTOR_REG_WIDTH = 256, ONE_BLOCK_SIZE = 32; }
+constexpr int POST_UPDATE = 0, PAT_ALL = 0, LOWER = 0, HIGHER = 0, PART_EVEN = 0, PART_ODD = 0, MODE_ZEROING = 0;
+"""
 
 
 def _only_kernel(module):
@@ -68,13 +74,17 @@ def outcome(graph, arguments):
     return seen.memory, seen.ar, seen.error and seen.error.code
 
 
-def gxx(folder, code, *options):
+def gxx_errors(folder, code, *options):
     if not shutil.which("g++"):
         pytest.skip("there is no g++")
     (folder / "unit.cpp").write_text(code, encoding="utf-8")
     command = ["g++", "-std=c++17", "-include", BUILT_INS, "-I.", "unit.cpp", *options]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 0, "\n".join(line for line in done.stderr.splitlines() if "error" in line)
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, env=os.environ | {"LC_ALL": "C"})
+    return [line for line in done.stderr.splitlines() if "error" in line] or [done.stderr] * bool(done.returncode)
+
+
+def gxx(folder, code, *options):
+    assert gxx_errors(folder, code, *options) == []
 
 
 def stage_headers(devkit, folder):
@@ -94,3 +104,17 @@ def stage_headers(devkit, folder):
     for name, paths in _INTERFACES.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text("#pragma once\n" + "".join(f'#include "{path}"\n' for path in paths))
+
+
+def stage_implementation(devkit, folder):
+    """Add the implementation, and return enough declarations for g++ to reach its `static_assert`s."""
+    place = Path("impl/basic_api/reg_compute")
+    shutil.copytree(devkit / place, folder / place, dirs_exist_ok=True)
+    for name in ("include/utils/std/type_traits.h", "include/basic_api/kernel_operator_sys_var_intf.h"):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).touch()
+    text = "".join(path.read_text(encoding="utf-8") for path in (devkit / place / "dav_3510").glob("*.h"))
+    enums = {}
+    for enum, member in re.findall(r"(?<![\w>])::([A-Z]\w*)(?:::(\w+))?", text):
+        enums.setdefault(enum, set()).update([member] * bool(member))
+    return _IMPLEMENTATION_NEEDS + "".join(f"enum class {e} {{ {', '.join(names)} }};\n" for e, names in enums.items())

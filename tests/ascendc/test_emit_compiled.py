@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.ascendc import scalar_programs
-from tests.ascendc.emit_support import gxx, harness_for, kernel_from, stage_headers
+from tests.ascendc.emit_support import gxx, gxx_errors, harness_for, kernel_from, stage_headers, stage_implementation
 from tests.engines import Prediction
 from tests.example_calls import EXAMPLES, recorded_calls
 from tests.isa.harness import Harness
@@ -126,17 +126,36 @@ def test_loops_past_a_hardware_loops_limit_run_in_full(tmp_path):
     assert [np.frombuffer(data, np.int64).tolist() for (data,) in results] == expected
 
 
-def test_the_vendors_interface_accepts_every_op_the_examples_and_random_kernels(tmp_path, devkit_dir):
-    stage_headers(devkit_dir, tmp_path)
+SYNTAX_ONLY = ("-fsyntax-only", "-D__NPU_ARCH__=3510", "-w")
+
+
+@pytest.fixture(scope="module")
+def emitted(tmp_path_factory, devkit_dir):
+    """Every op, the examples and random kernels, as one file."""
+    folder = tmp_path_factory.mktemp("random")
     graphs = [harness_for(key).graph for key in KEYS]
     graphs += [
         kernel.select(args, {})[0].graph
         for name in EXAMPLES
         for kernel, args in recorded_calls(name, engine="interpreter")
     ]
-    graphs += [random_kernel(seed).load(tmp_path).ir for seed in range(300 if EXHAUSTIVE else 10)]
+    graphs += [random_kernel(seed).load(folder).ir for seed in range(300 if EXHAUSTIVE else 10)]
     # This one is in the manual, but is newer than the headers.
     newer = "void asc_storealign_squeeze_status(uint32_t*);\n"
     renamed = (Graph(f"unit{k}", one.parameters, one.body, one.settings) for k, one in enumerate(graphs))
-    code = newer + "".join(map(emit, renamed))
-    gxx(tmp_path, code, "-fsyntax-only", "-D__NPU_ARCH__=3510", "-w")
+    return newer + "".join(map(emit, renamed))
+
+
+def test_the_vendors_interface_accepts_them(tmp_path, devkit_dir, emitted):
+    stage_headers(devkit_dir, tmp_path)
+    gxx(tmp_path, emitted, *SYNTAX_ONLY)
+
+
+def test_they_break_no_static_assert_of_the_vendors_implementation(tmp_path, devkit_dir, emitted):
+    """g++ lacks the built-ins that the implementation calls, so other errors abound. A planted fault must show."""
+    stage_headers(devkit_dir, tmp_path)
+    planted = "void planted(AscendC::Reg::RegTensor<int32_t> x, AscendC::Reg::MaskReg m) { Exp(x, x, m); }"
+    code = stage_implementation(devkit_dir, tmp_path) + emitted + planted
+    errors = gxx_errors(tmp_path, code, *SYNTAX_ONLY, "-fpermissive", "-fno-diagnostics-show-caret")
+    [failure] = [error for error in errors if "static assertion failed" in error]
+    assert "vec_unary" in failure
