@@ -298,3 +298,21 @@ def test_the_command_writes_nothing_from_bad_input(tmp_path, capsys, content, me
     assert main(["import", str(tmp_path / "k.asc"), "-o", str(tmp_path / "k.py")]) == 1
     assert message in capsys.readouterr().err
     assert not (tmp_path / "k.py").exists()
+
+
+def test_a_header_belongs_to_the_namespace_around_its_include(tmp_path):
+    (tmp_path / "part.h").write_text('constexpr int TWICE = 2 * BASE;\n#include "more.h"')
+    (tmp_path / "more.h").write_text("constexpr int MORE = TWICE + 1;")
+    code = """
+        constexpr int BASE = 100;
+        namespace a::b { constexpr int BASE = 1;
+        #include "part.h"
+        }
+        namespace c { constexpr int BASE = 10;
+        #include "part.h"
+        }
+        __simd_vf__ void f(__ubuf__ int* out) { out[0] = a::b::MORE; out[1] = c::MORE; }"""
+    translation = translate(code, tmp_path / "main.asc")
+    out = np.zeros(2, np.int32)
+    load(translation).f.interpret(out)
+    assert out.tolist() == [3, 21]

@@ -119,11 +119,16 @@ class Index:
     def read(self, file: File) -> Source:
         if id(file) not in self._read:
             expanded, numbers = self._preprocessor.expand(file)
-            code = expanded.encode()
+            around = self._namespace_at(*file.enclosure) if file.enclosure else ()
+            code = (f"namespace {'::'.join(around)} {{{expanded}\n}}" if around else expanded).encode()
             source = self._read[id(file)] = Source(file.path, code, syntax.parse(code), numbers)
             self._sources[source.root.id] = source
             self._add(source.root, ())
         return self._read[id(file)]
+
+    def _namespace_at(self, file: File, line: int) -> Namespace:
+        node = self.read(file).root.descendant_for_point_range((line - 1, 0), (line - 1, 0))
+        return namespace_of(node) if node else ()
 
     def source_of(self, node: Node) -> Source:
         *_, root = node, *syntax.ancestors(node)

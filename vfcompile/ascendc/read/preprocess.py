@@ -52,6 +52,9 @@ class File:
     """The active text of a file, in runs that each see the macros of one moment."""
 
     path: str
+    # The file and the line of its `#include`, if that may stand between braces.
+    enclosure: tuple[File, int] | None = None
+    open_braces: int = 0
     runs: list[tuple[int, str]] = field(default_factory=list)
     skipped: list[tuple[int, str]] = field(default_factory=list)
     errors: list[tuple[int, str]] = field(default_factory=list)
@@ -97,6 +100,7 @@ class Preprocessor:
         self._once: set[Path] = set()
         self._main = Path(), "", Path()
         self._main_file: File | None = None
+        self._enclosure: tuple[File, int] | None = None
         self._depth = self._includes = self._characters = 0
         self._expansions = self._expanded = 0
         for name, body in {**PREDEFINED, **defines}.items():
@@ -126,7 +130,7 @@ class Preprocessor:
             self.run(read_source(path, errors="replace"), path)
 
     def run(self, code: str, path: Path) -> File:
-        file, stack = File(str(path)), list[_Conditional]()
+        file, stack = File(str(path), self._enclosure), list[_Conditional]()
         self._characters += len(code)
         if len(code) > MAX_CHARACTERS:
             raise SourceError(file.path, 0, f"the file has more than {MAX_CHARACTERS:,} characters")
@@ -135,6 +139,7 @@ class Preprocessor:
         for plain, start, word, rest, line, end in _split(code):
             if not stack or stack[-1].active:
                 file.runs.append((self._moment, plain + "\n" * (end - line)))
+                file.open_braces += plain.count("{") - plain.count("}")
             else:
                 file.skipped.append((start, plain))
                 file.runs.append((self._moment, "\n" * (end - start)))
@@ -187,7 +192,9 @@ class Preprocessor:
         elif word == "pragma" and rest == "once":
             self._once.add(Path(file.path).resolve())
         elif word == "include":
+            self._enclosure = (file, line) if file.open_braces else file.enclosure
             self._follow(rest, Path(file.path))
+            self._enclosure = file.enclosure
         elif word == _OPEN_COMMENT:
             raise Untranslatable("this comment does not end")
 
