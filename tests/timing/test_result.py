@@ -18,6 +18,11 @@ from vfcompile import CreateMask, LoadAlign, StoreAlign, UBuf, float32, simd_vf
 SUM = op("Add", "v1", "v1 v0")
 
 
+@vf.simd_callee
+def twice_exp(x: vf.RegTensor[float32]):
+    return vf.Exp(vf.Exp(x))
+
+
 def blamed(result):
     texts = [line.text for line in result.lines if line.line in result.bottleneck.lines]
     return {re.match(r" *(\w+)", text)[1] for text in texts}
@@ -81,6 +86,13 @@ def test_a_running_value_that_is_stored_cannot_be_split_into_accumulators():
 def test_only_what_can_be_regrouped_is_told_to_use_accumulators(step, advice):
     body = f"x = LoadAlign(p)\ny = x\nfor i in range(200):\n    {step}\nStoreAlign(p, y, CreateMask[float32]())"
     assert advice in kernel_of(body, "p: UBuf[float32]").schedule(np.ones(256, np.float32)).bottleneck.advice
+
+
+def test_a_callee_from_another_file_is_blamed_at_its_call():
+    body = "for i in range(200):\n    StoreAlign(p, twice_exp(LoadAlign(p)), CreateMask[float32]())"
+    result = kernel_of(body, "p: UBuf[float32]", twice_exp=twice_exp).schedule(np.ones(64, np.float32))
+    assert blamed(result) == {"StoreAlign"}
+    assert len(re.findall(r" \* +\d+  ", str(result))) == 1
 
 
 def test_a_scalar_load_does_not_wait_for_vector_stores():

@@ -21,6 +21,7 @@ from vfruntime.timing.program import (
     Route,
     Stretch,
     children,
+    kernel_line,
     walk,
 )
 from vfruntime.timing.steady import simulate
@@ -73,7 +74,7 @@ def diagnose(profile: Profile, route: Route, virtual: Block) -> Bottleneck:
     nodes = list(walk(loop.body if loop else profile.block))
     spent = sum(profile.cycles.get(node, 0.0) for node in nodes)
     demand = scarcest(nodes, profile.tally, device)
-    place = f"the loop at line {loop.origin.span.line}" if loop else "the call"
+    place = f"the loop at line {kernel_line(loop)}" if loop else "the call"
     if demand.cycles >= _SATURATED * spent:
         return _port(demand, spent, place)
     scalar = [node for node in nodes if isinstance(node, MachineOp) and node.access.startswith("SCALAR")]
@@ -122,7 +123,7 @@ def _stalls(profile: Profile, route: Route) -> Iterator[tuple[int, Bottleneck]]:
     if branches := profile.simulation.branches:
         saved = saving(block, device._replace(branch=0))
         message = f"branches and software loops, which cost {saved:,} cycles"
-        hints = {obstacle.hint: node.origin.span.line for node, obstacle in reversed(branches.items()) if obstacle}
+        hints = {obstacle.hint: kernel_line(node) for node, obstacle in reversed(branches.items()) if obstacle}
         advice = "; ".join(f"at line {line}, {hint}" for hint, line in hints.items()) or "use masks and Select"
         yield saved, Bottleneck("branch", message, _lines(branches), advice)
 
@@ -240,7 +241,7 @@ def _interleaved(loop: Loop, ways: int) -> Loop:
 
 
 def _lines(nodes: Iterable[MachineOp | Barrier | Loop | Branch]) -> tuple[int, ...]:
-    return tuple(sorted({node.origin.span.line for node in nodes}))
+    return tuple(sorted({kernel_line(node) for node in nodes}))
 
 
 def _at(lines: tuple[int, ...]) -> str:

@@ -130,3 +130,11 @@ class Tally:
                 self.iterations[node] += times * trips.total()
                 for inner, count in trips.items():
                     self._add(node.body, inner, times * count)
+
+
+def kernel_line(node: MachineOp | Barrier | Loop | Branch) -> int:
+    """Its line in the kernel's own file. For a callee from another file or cell, that is the line of the call."""
+    spans = [node.origin.span]
+    while spans[-1].caller is not None:
+        spans.append(spans[-1].caller)
+    return next(span.line for span in spans if span.file == spans[-1].file)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from vfruntime.diagnostics import Span
 from vfruntime.ir.graph import Graph
 from vfruntime.timing.device import Basis
-from vfruntime.timing.program import Loop, MachineOp, walk
+from vfruntime.timing.program import Loop, MachineOp, kernel_line, walk
 from vfruntime.timing.usage import Profile, scarcest
 from vfruntime.types import Kind
 
@@ -61,7 +61,7 @@ def loop_costs(profile: Profile) -> Iterator[LoopCost]:
         if isinstance(loop, Loop) and (iterations := profile.tally.iterations[loop]):
             bound, resource, ops = scarcest(walk(loop.body), profile.tally, profile.device)
             if ops:
-                yield LoopCost(loop.origin.span.line, iterations, profile.loop_cycles(loop), bound, resource)
+                yield LoopCost(kernel_line(loop), iterations, profile.loop_cycles(loop), bound, resource)
 
 
 def cautions(profile: Profile, live: Counter[Kind]) -> Iterator[str]:
@@ -83,7 +83,7 @@ def cautions(profile: Profile, live: Counter[Kind]) -> Iterator[str]:
         yield f"each branch, and each iteration of a software loop, is assumed to take {device.branch} cycles"
     for node, obstacle in profile.simulation.branches.items():
         if obstacle:
-            yield f"the loop at line {node.origin.span.line} is no hardware loop, because {obstacle.reason}"
+            yield f"the loop at line {kernel_line(node)} is no hardware loop, because {obstacle.reason}"
     if not profile.simulation.exact:
         yield "a long loop did not settle into an exact cycle, so its later iterations take its mean pace"
 
@@ -95,7 +95,7 @@ def annotated(lines: Sequence[LineCost], total: int, marked: Sequence[int]) -> I
         if cost.file != previous.file:
             yield f"{'':>31}in {basename(cost.file)}"
         figures = f"{cost.cycles:>11,.0f} {cost.cycles / total:>6.1%} {cost.instructions:>10,}"
-        mark = "*" if cost.line in marked else " "
+        mark = "*" if cost.line in marked and cost.file == lines[0].file else " "
         yield f"{figures if cost.instructions else '':>29} {mark}{cost.line:>5}  {cost.text.expandtabs(4)}"
 
 
