@@ -208,3 +208,7 @@ def test_what_python_evaluates_late_fails_as_a_compile_error(before, parameter, 
 
 def test_annotated_metadata_is_ignored():
     assert stored_by(run_cell("@simd_vf\ndef kernel(out: Annotated[UBuf[int32], 'a note']): out[0] = 5")["kernel"]) == 5
+
+
+def test_a_body_may_be_only_a_docstring():
+    assert stored_by(run_cell('@simd_vf\ndef kernel(out: UBuf[int32]):\n    "To be written."')["kernel"]) == 0

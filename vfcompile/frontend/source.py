@@ -84,7 +84,9 @@ def _block(lines: list[str], code: CodeType) -> list[str]:
     first = code.co_firstlineno - 1
     if first >= len(lines):
         return []
-    end = max(last or 0 for _, last, _, _ in code.co_positions())
+    # A body that is only a docstring has no code of its own.
+    head = next((k for k in range(first, len(lines)) if lines[k].lstrip().startswith("def ")), first)
+    end = max(head + 1, *(last or 0 for _, last, _, _ in code.co_positions()))
     margin = _indent(lines[first])
     while end < len(lines) and (_indent(lines[end]) > margin or lines[end].lstrip()[:1] in ("", "#", ")", "]")):
         end += 1
