@@ -379,3 +379,12 @@ def test_the_docstring_and_the_comments_go_with_their_code():
         "// the end",
     ]
     assert reimported(told.ir).settings.ctrl == vf.Ctrl()
+
+
+def test_a_narrow_sum_needs_only_the_cast_that_wraps_it():
+    @simd_vf
+    def step(out: UBuf[int32], offset: uint16):
+        offset += 256
+        out[0] = offset
+
+    assert body_of(step)[0] == "offset = static_cast<uint16_t>(offset + 256);"

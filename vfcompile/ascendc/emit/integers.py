@@ -61,6 +61,8 @@ def binary(key: str, dtype: DType, a: Expr, b: Expr) -> Expr:
         if fits(exact, natural) and (most < 8 * natural.size if shifts else (a, b) == _comparable(a, b, dtype)):
             return joined(key, a, b, natural, exact)
         return joined(key, *((typed(a, wide), b) if shifts else _balanced(a, b, wide)), wide, exact)
+    if key in ("add", "sub", "mul") and _common(a, b) is wide and fits(exact, wide):
+        return typed(joined(key, a, b, wide, exact), dtype)
     unsigned = integer(wide.size, signed=False)
     a, b = (one.parts[0] if one.parts and one.parts[0].dtype is unsigned else one for one in (a, b))
     return typed(joined(key, *((typed(a, unsigned), b) if shifts else _balanced(a, b, unsigned)), unsigned), dtype)
