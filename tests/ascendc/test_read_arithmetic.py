@@ -191,3 +191,14 @@ def test_the_toolkits_helpers_keep_their_integer_types():
         out[6] = std::min(n, 4); out[7] = std::numeric_limits<int16_t>::lowest();
     """
     assert scalars(body, 9, parameters="int n") == [3, -1, 0, 32, 0xFFFFFFFF, -1, 4, -32768]
+
+
+def test_a_product_or_a_call_in_brackets_is_no_cast_to_a_function_type():
+    body = """
+        out[0] = (n * (a * n)) + 1;
+        out[1] = (Twice(n * a)) - (n * (a)) * a;
+        out[2] = (uint8_t)(static_cast<int>(n * a)) * n;
+        out[3] = (n * (n * (a * a))) - (decltype(n))-1;
+    """
+    before = "__simd_callee__ int Twice(int v) { return 2 * v; }"
+    assert scalars(body, 100, 3, parameters="int a, int n", before=before)[:4] == [901, -29400, 132, 90001]

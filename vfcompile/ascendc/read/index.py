@@ -120,7 +120,8 @@ class Index:
         if id(file) not in self._read:
             expanded, numbers = self._preprocessor.expand(file)
             around = self._namespace_at(*file.enclosure) if file.enclosure else ()
-            code = (f"namespace {'::'.join(around)} {{{expanded}\n}}" if around else expanded).encode()
+            expanded = f"namespace {'::'.join(around)} {{{expanded}\n}}" if around else expanded
+            code = syntax.without_false_casts(expanded.encode())
             source = self._read[id(file)] = Source(file.path, code, syntax.parse(code), numbers)
             self._sources[source.root.id] = source
             self._add(source.root, ())

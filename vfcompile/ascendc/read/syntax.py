@@ -27,6 +27,8 @@ _EXTENSIONS = re.compile(
     r"|\b(?:__(?:mix|inout_pipe|in_pipe|out_pipe|launch_bounds|schedmode)__|_Pragma)\s*\([^()]*\)"
     rf"|\b(?:{'|'.join(sorted(QUALIFIERS))}|{VECTOR_SCOPE})\b".encode()
 )
+_BEFORE_OPERATOR = re.compile(rb"\)\s*(\))(?=\s*[-+*&])")
+_MAX_FALSE_CAST_DEPTH = 8
 # As long as the keyword it replaces, so that offsets hold in both texts.
 _SCOPE_AS_STATEMENT = b"if(__VEC_SC_)"
 
@@ -59,6 +61,23 @@ def _language() -> Language:
 def parse(code: bytes) -> Node:
     """The tree of `code`, with Ascend C's extensions blanked so that it reads as C++."""
     return Parser(_language()).parse(_EXTENSIONS.sub(_blank, code)).root_node
+
+
+def without_false_casts(code: bytes) -> bytes:
+    """The grammar reads `(a * (b * c)) + d` as a cast to a function type. A second pair of brackets rules that out."""
+    for _ in range(_MAX_FALSE_CAST_DEPTH):
+        root, edited = parse(code), bytearray(code)
+        closers = (root.descendant_for_byte_range(*match.span(1)) for match in _BEFORE_OPERATOR.finditer(code))
+        casts = [one.parent for one in closers if one and one.parent and one.parent.type == "cast_expression"]
+        types = [field(one, "type") for one in casts]
+        false = [one for one in types if declarator(one).parameters and "(*" not in text(one)]
+        if not false:
+            break
+        brackets = [(one.start_byte, b"(") for one in false] + [(one.end_byte, b")") for one in false]
+        for offset, bracket in sorted(brackets, reverse=True):
+            edited[offset:offset] = bracket
+        code = bytes(edited)
+    return code
 
 
 def _blank(match: re.Match[bytes]) -> bytes:
