@@ -28,7 +28,7 @@ def as_array(name: str, argument: object) -> Array:
         if type(argument) is not np.ndarray and isinstance(argument, np.ma.MaskedArray):
             raise ArgumentError(f"`{name}` is a masked array, whose mask would be ignored: pass `.filled()` or `.data`")
         array = np.asarray(argument)
-    elif hasattr(argument, "__dlpack__"):
+    elif hasattr(argument, "__dlpack__") and not isinstance(argument, np.generic):
         array = from_dlpack(name, argument)
     else:
         raise ArgumentError(f"`{name}` must be an array, not {type(argument).__name__}: use np.array(..., dtype=...)")
