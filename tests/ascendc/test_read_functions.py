@@ -228,3 +228,17 @@ def test_a_struct_template_passes_between_functions_that_name_its_type_different
     out = np.zeros(2, np.int32)
     module.f.interpret(out, 2, 1, module.Line_float32(1.5, 0.5))
     assert out.tolist() == [7, 5]
+
+
+def test_conditional_may_choose_between_references_to_registers():
+    module = imported("""
+        template <bool wide> __simd_callee__ void Fill(std::conditional_t<wide, RegTensor<int>&, RegTensor<half>&> r) {
+            Duplicate(r, 4);
+        }
+        __simd_vf__ void f(__ubuf__ int* out) {
+            RegTensor<int> x; Fill<true>(x); StoreAlign(out, x, CreateMask<int>());
+        }
+    """)
+    out = np.zeros(64, np.int32)
+    module.f.interpret(out)
+    assert out.tolist() == [4] * 64

@@ -121,6 +121,9 @@ def _pointer_to(base: Type) -> Type:
 def _name(part: Part, scope: Scope) -> Name:
     if part.arguments is None:
         return Name(part.name)
+    only_passes_on = part.name.lower().startswith("conditional")
+    if not only_passes_on and (odd := next(filter(templates.is_decorated, part.arguments), None)):
+        raise Untranslatable(f"the template argument {quote(odd)} must be a plain type", odd)
     return Name(part.name, [templates.argument(one, scope) for one in part.arguments])
 
 

@@ -57,8 +57,6 @@ def is_decorated(node: Node) -> bool:
 
 
 def argument(node: Node, scope: Scope) -> Entity:
-    if is_decorated(node):
-        raise Untranslatable(f"the template argument {quote(node)} must be a plain type", node)
     found = names.entity(node, scope.child(folding=True))
     return found.as_value() if isinstance(found, Callables) else found
 
