@@ -125,3 +125,29 @@ def test_rounding_to_odd_and_then_to_an_integer_rounds_once(run):
     assert dst.tolist() == once
     run(through_half, dst, src, 13, RoundMode.CAST_RINT)
     assert dst[0] == -128 and dst[262 + 131] == 0 != once[262 + 131]  # just over a half, which half makes a tie
+
+
+@simd_vf
+def long_scalar_chain(dst: UBuf[int32], src: UBuf[int32], stride: int32, length: Const[int]):
+    for i in range(3):
+        at = src + i * 64
+        for _ in vf.static_range(length):
+            at = at + stride
+        vf.StoreAlign(dst + i * 64, vf.LoadAlign(at - length * stride), vf.CreateMask[int32]())
+
+
+@simd_vf
+def many_scalar_checks(dst: UBuf[int32], src: UBuf[int32], stride: int32, length: Const[int]):
+    for i in range(3):
+        zero = int32(0)
+        for k in vf.static_range(length):
+            zero += 1 // (stride + k)
+        vf.StoreAlign(dst + i * 64, vf.LoadAlign(src + i * 64) + zero, vf.CreateMask[int32]())
+
+
+@pytest.mark.parametrize("kernel", [long_scalar_chain, many_scalar_checks])
+@pytest.mark.parametrize("length", [10, 1000])
+def test_a_short_vector_body_may_have_any_number_of_scalar_ops(kernel, length):
+    dst, src = np.zeros(192, np.int32), np.arange(192, dtype=np.int32)
+    kernel(dst, src, 8, length)
+    assert dst.tolist() == list(range(192))

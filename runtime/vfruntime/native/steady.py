@@ -10,6 +10,7 @@ from vfruntime.native.induction import Induction
 from vfruntime.native.plan import WRITES_MEMORY, Block, Node
 
 _MOST_PRIMITIVES = 32  # in a longer body the checks cost little, and compiling it twice costs much
+_MOST_STEPS = 256  # scalar ones too, through which `Induction` recurses
 _FREE = frozenset({"const", "table", "splat", "shuffle", "view"})
 
 
@@ -17,8 +18,8 @@ def suits(body: Region, settings: Settings) -> bool:
     """Whether it is short and straight."""
     if not all(isinstance(op, Op) for op in body.nodes):
         return False
-    steps = (step for op in body.ops() for step in op.variant.program(settings).steps)
-    return 0 < sum(bool(step.count) and step.prim not in _FREE for step in steps) <= _MOST_PRIMITIVES
+    steps = [step for op in body.ops() for step in op.variant.program(settings).steps if step.prim not in _FREE]
+    return len(steps) <= _MOST_STEPS and 0 < sum(bool(step.count) for step in steps) <= _MOST_PRIMITIVES
 
 
 def arranged(block: Block, induction: Induction) -> Block | None:
