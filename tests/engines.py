@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tests.oracle.base import Core, Stop
 from tests.oracle.evaluate import evaluate
+from tests.without_avx512 import emulated
 from vfruntime import lanes, machine
 from vfruntime.diagnostics import ExecutionError, HazardWarning
 from vfruntime.interpreter import interpret
@@ -14,6 +15,11 @@ from vfruntime.native.targets import TARGETS, host
 
 VECTOR_MASK = (0x0123456789ABCDEF, 0xF0E1D2C3B4A59687)
 RUNNABLE_TARGETS = {"host": host()} | {name: target for name, target in TARGETS.items() if target.runs_here}
+EMULATED_TARGETS = {
+    name: target
+    for name, target in TARGETS.items()
+    if target.has_avx512 and not target.runs_here and TARGETS["avx2"].runs_here
+}
 
 
 class Outcome(NamedTuple):
@@ -30,6 +36,8 @@ class Outcome(NamedTuple):
 
 def engine_for(graph, name):
     """A function of bound arguments: the interpreter, or native code for the target of that name."""
+    if name in EMULATED_TARGETS:
+        return emulated(graph, EMULATED_TARGETS[name]).run
     return partial(interpret, graph) if name == "interpreter" else Compiled(graph, RUNNABLE_TARGETS[name]).run
 
 

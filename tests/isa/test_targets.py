@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.engines import engine_for, observe
+from tests.engines import EMULATED_TARGETS, engine_for, observe
 from tests.isa import selection
 from tests.isa.harness import Harness, first_difference
 from vfruntime.machine import bind
@@ -40,7 +40,8 @@ def try_target(name):
         if not TARGETS[name].runs_here:
             missing = undefined_symbols(object_code(harness.graph, TARGETS[name])) - C_LIBRARY - set(support_routines())
             assert not missing, missing
-            continue
+            if not (selection.EXHAUSTIVE and name in EMULATED_TARGETS):
+                continue
         engines = [engine_for(harness.graph, engine) for engine in (name, "interpreter")]
         for seed in range(2):
             arguments = bind(harness.graph, harness.arrays(seed))

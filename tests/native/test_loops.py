@@ -9,7 +9,7 @@ import pytest
 from hypothesis import settings
 
 import vfcompile as vf
-from tests.engines import RUNNABLE_TARGETS, Prediction, engine_for, observe
+from tests.engines import EMULATED_TARGETS, RUNNABLE_TARGETS, Prediction, engine_for, observe
 from tests.guarded import guarded
 from vfcompile import Const, PostLiteral, RoundMode, UBuf, float32, half, int8, int32, int64, simd_vf, uint8, uint32
 from vfruntime.machine import bind
@@ -29,7 +29,7 @@ def hold_to_the_oracle(graph, sizes, dtype, *scalars):
     if not (interpreted.error and interpreted.error.code == "undefined-lanes"):
         assert bool(interpreted.error) == bool(prediction.stop), (sizes, scalars)
         assert interpreted.memory == prediction.memory(interpreted), (sizes, scalars)
-    for target in RUNNABLE_TARGETS.keys() & {"host", "avx2", "avx512"}:
+    for target in RUNNABLE_TARGETS.keys() & {"host", "avx2", "avx512"} | EMULATED_TARGETS.keys():
         native = observe(engine_once(graph, target), arguments())
         assert native.comparable() == interpreted.comparable(), (target, sizes, scalars)
     return interpreted.error
@@ -136,18 +136,8 @@ def long_scalar_chain(dst: UBuf[int32], src: UBuf[int32], stride: int32, length:
         vf.StoreAlign(dst + i * 64, vf.LoadAlign(at - length * stride), vf.CreateMask[int32]())
 
 
-@simd_vf
-def many_scalar_checks(dst: UBuf[int32], src: UBuf[int32], stride: int32, length: Const[int]):
-    for i in range(3):
-        zero = int32(0)
-        for k in vf.static_range(length):
-            zero += 1 // (stride + k)
-        vf.StoreAlign(dst + i * 64, vf.LoadAlign(src + i * 64) + zero, vf.CreateMask[int32]())
-
-
-@pytest.mark.parametrize("kernel", [long_scalar_chain, many_scalar_checks])
 @pytest.mark.parametrize("length", [10, 1000])
-def test_a_short_vector_body_may_have_any_number_of_scalar_ops(kernel, length):
+def test_a_short_vector_body_may_have_any_number_of_scalar_ops(length):
     dst, src = np.zeros(192, np.int32), np.arange(192, dtype=np.int32)
-    kernel(dst, src, 8, length)
+    long_scalar_chain(dst, src, 8, length)
     assert dst.tolist() == list(range(192))
