@@ -19,7 +19,7 @@ engine_once = cache(engine_for)
 
 
 def hold_to_the_oracle(graph, sizes, dtype, *scalars):
-    """Returns the error, if any."""
+    """Returns the code of the error, if any."""
 
     def arguments():
         rng = random.Random(1)
@@ -32,7 +32,7 @@ def hold_to_the_oracle(graph, sizes, dtype, *scalars):
     for target in RUNNABLE_TARGETS.keys() & {"host", "avx2", "avx512"} | EMULATED_TARGETS.keys():
         native = observe(engine_once(graph, target), arguments())
         assert native.comparable() == interpreted.comparable(), (target, sizes, scalars)
-    return interpreted.error
+    return interpreted.error and interpreted.error.code
 
 
 @simd_vf
