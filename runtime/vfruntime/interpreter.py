@@ -10,7 +10,7 @@ import numpy as np
 
 from vfruntime.definedness import BEYOND_SOURCE, shadow
 from vfruntime.diagnostics import Diagnostic
-from vfruntime.ir.graph import ZERO_STEP, For, Graph, If, Node, Op, Region, Value
+from vfruntime.ir.graph import HUGE_BOUND, ZERO_STEP, For, Graph, If, Node, Op, Region, Value
 from vfruntime.isa.spec import Effect
 from vfruntime.lanes import Fault
 from vfruntime.machine import ON_ENTRY, ON_RETURN, Arguments, core, describe, execution_error, warn
@@ -227,7 +227,10 @@ class _Run:
         if isinstance(step.node, If):
             self.branch(step, 0 if self.values[step.operands[0]] else 1)
             return
-        start, stop, stride = (int(np.int64(self.values[slot])) for slot in step.operands[:3])
+        start, stop, stride = bounds = [int(np.int64(self.values[slot])) for slot in step.operands[:3]]
+        wraps = [bound != int(self.values[slot]) for bound, slot in zip(bounds, step.operands, strict=False)]
+        if wraps[0] != wraps[1] or wraps[2]:
+            raise Trap(HUGE_BOUND)
         if not stride:
             raise Trap(ZERO_STEP)
         self.loop(step, range(start, stop, stride))

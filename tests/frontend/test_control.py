@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.frontend.harness import OPENING, kernel_of, keys, scalars_of
+from vfcompile import ExecutionError
 from vfruntime.ir.graph import For
 
 VARIABLES = "abc"
@@ -124,3 +125,14 @@ def test_registers_pointers_and_counts_are_carried(run):
     src, dst = np.arange(256, dtype=np.float32), np.zeros(64, np.float32)
     run(kernel_of(dedent(body), "dst: UBuf[float32], src: UBuf[float32]"), dst, src)
     assert dst.tolist() == [-64 + (128 + lane) * (lane < 22) for lane in range(64)]
+
+
+@pytest.mark.parametrize(("bounds", "trips"), [("n - 1", 4), ("n - 1, 9", 5), ("0, 9, n - 1", 3), ("9, n - 1, -2", 3)])
+def test_a_uint64_bound_is_never_read_as_negative(run, bounds, trips):
+    kernel = kernel_of(f"for i in range({bounds}): out[0] += 1", "out: UBuf[int32], n: uint64")
+    out = np.zeros(1, np.int32)
+    run(kernel, out, 5)
+    with pytest.raises(ExecutionError) as caught:
+        run(kernel, out, 0)
+    assert (caught.value.code, caught.value.line, out[0]) == ("range-bound", 4, trips)
+    assert [finding.code for finding in kernel.check(out, 0).findings if finding.severity == "error"] == ["range-bound"]

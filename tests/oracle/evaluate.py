@@ -30,6 +30,8 @@ def evaluate(graph, arguments, core):
         bounds = [scalars.value_of(bound.type.dtype, values[bound]) for bound in loop.bounds]
         if bounds[2] == 0:
             raise Stop("a step of zero")
+        if min(bounds[:2]) < 2**63 <= max(bounds[:2]) or bounds[2] >= 2**63:
+            raise Stop("a range that leaves int64")
         carried = operands[3:]
         for index in range(*bounds):
             carried = run_region(loop.body, [scalars.code_of(loop.index.type.dtype, index), *carried])

@@ -24,6 +24,11 @@ MAX_NESTING = 16
 MAX_ARRAYS = 255
 
 ZERO_STEP = Fault("zero-step", "the step of `range` is zero")
+HUGE_BOUND = Fault(
+    "range-bound",
+    "a uint64 bound of `range` is 2**63 or more",
+    "an unsigned difference wraps instead of going below zero: convert to int64 before subtracting",
+)
 
 
 class Value:
@@ -101,7 +106,8 @@ class For(_Node):
     """A loop over Python's `range`. Its results are the last carried values.
 
     The bounds are integer scalars of any dtypes, each read once as an int64. The index wraps to its own dtype.
-    A step of zero faults with ZERO_STEP.
+    If that reading wraps the step, or one end and not the other, it faults with HUGE_BOUND. A step of zero faults
+    with ZERO_STEP.
     """
 
     __slots__ = ()

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import chain
 
 from vfruntime import lanes as L
-from vfruntime.ir.graph import ZERO_STEP, For, Graph, If, Op, Region, Value
+from vfruntime.ir.graph import HUGE_BOUND, ZERO_STEP, For, Graph, If, Op, Region, Value
 from vfruntime.isa.spec import Effect
-from vfruntime.lanes import I64, SCALAR, U32, U64, Lanes
+from vfruntime.lanes import BOOL, I64, SCALAR, U32, U64, Lanes
 from vfruntime.machine import ON_ENTRY, ON_RETURN, pointer_targets
 from vfruntime.native import steady
 from vfruntime.native.builder import Builder
@@ -90,7 +90,10 @@ class _Lowering:
         self.parts[value] = [self.add(L.const(min(targets), U32)), *parts[1:]] if len(targets) == 1 else parts
 
     def _loop(self, loop: For) -> None:
-        start, stop, step = (self.add(self.parts[bound][0].to(I64)) for bound in loop.bounds)
+        bounds = [self.parts[bound][0] for bound in loop.bounds]
+        wraps = [bound > I64.highest if bound.elem == U64 else L.const(0, BOOL) for bound in bounds]
+        self._inliner().require(~((wraps[0] ^ wraps[1]) | wraps[2]), HUGE_BOUND, loop.span)
+        start, stop, step = (self.add(bound.to(I64)) for bound in bounds)
         self._inliner().require(step.ne(0), ZERO_STEP, loop.span)
         low, high = L.select(step > 0, start, stop), L.select(step > 0, stop, start)
         trips = self.add(L.select(low < high, (high - low - 1).view(U64) / abs(step).view(U64) + 1, 0))
