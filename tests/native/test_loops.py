@@ -141,3 +141,20 @@ def test_a_short_vector_body_may_have_any_number_of_scalar_ops(length):
     dst, src = np.zeros(192, np.int32), np.arange(192, dtype=np.int32)
     long_scalar_chain(dst, src, 8, length)
     assert dst.tolist() == list(range(192))
+
+
+@simd_vf
+def long_chains_for_the_tail(dst: UBuf[int32], src: UBuf[int32], count: uint32, seed: int32):
+    filler = vf.LoadAlign(src)
+    for _ in vf.static_range(600):
+        filler, seed = filler * 3 + 1, seed * 5 + 1
+    for i in range(2):
+        x = vf.Select(vf.LoadAlign(src + i * 64), filler + seed, vf.UpdateMask[int32](count))
+        vf.StoreAlign(dst + i * 64, x, vf.CreateMask[int32]())
+
+
+def test_a_value_that_only_the_tail_needs_may_take_any_number_of_ops():
+    dst, src = np.zeros(128, np.int32), np.arange(128, dtype=np.int32)
+    long_chains_for_the_tail(dst, src, 100, 7)
+    fillers = [(lane * 3**600 + 3**600 // 2 + 7 * 5**600 + 5**600 // 4) % 2**32 for lane in range(36, 64)]
+    assert dst.view(np.uint32).tolist() == [*range(100), *fillers]

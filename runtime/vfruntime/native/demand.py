@@ -12,6 +12,7 @@ from vfruntime.native.plan import EFFECTS, Block, Branch, Heat, Join, Loop, Node
 
 _LAZY = frozenset({"const", "table", "unneeded", "splat", "prefix", "shuffle", "zip", "view"})
 _LONGEST_LAZY_CHAIN = 12
+_LONGEST_COLD_CHAIN = 96
 _KEEPS_NAN_BITS = frozenset(
     {"select", "neg", "abs", "flush", "splat", "extract", "shuffle", "zip", "permute", "compress"}
 )
@@ -37,6 +38,7 @@ def settle(plan: Plan) -> None:
         analysis.block(plan.body, Heat.HOT)
     analysis.prune(plan.body, Heat.HOT)
     _mark_lazy(plan.body)
+    _warm_long_chains(plan.body)
     _Numbering().block(plan.body)
 
 
@@ -172,6 +174,15 @@ def _mark_lazy(body: Block) -> None:
             chain = 1 + max([chains.get(arg, 0) for arg in node.args], default=0)
             if chain <= _LONGEST_LAZY_CHAIN:
                 node.lazy, chains[node] = True, chain
+
+
+def _warm_long_chains(body: Block) -> None:
+    """A value that is not hot is made by recursion where it is needed, so a deep one is made in its place instead."""
+    chains: dict[Node, int] = {}
+    for node in walk(body):
+        if isinstance(node, Node) and not node.hot and node.prim not in EFFECTS:
+            chains[node] = 1 + max([chains.get(arg, 0) for arg in node.args], default=0)
+            node.hot = chains[node] > _LONGEST_COLD_CHAIN
 
 
 class _Numbering:
