@@ -158,3 +158,17 @@ def test_a_value_that_only_the_tail_needs_may_take_any_number_of_ops():
     long_chains_for_the_tail(dst, src, 100, 7)
     fillers = [(lane * 3**600 + 3**600 // 2 + 7 * 5**600 + 5**600 // 4) % 2**32 for lane in range(36, 64)]
     assert dst.view(np.uint32).tolist() == [*range(100), *fillers]
+
+
+@simd_vf
+def shuffled_at_two_widths(data: UBuf[uint8]):
+    x = vf.LoadAlign(data)
+    for _ in vf.static_range(40):
+        low, high = vf.Interleave(x.view(vf.uint16), x.view(vf.uint16) + 1)
+        even, odd = vf.DeInterleave(low.view(uint32), high.view(uint32))
+        x, _ = vf.Interleave(even.view(uint8), odd.view(uint8))
+    vf.StoreAlign(data, x, vf.CreateMask[uint8]())
+
+
+def test_a_long_chain_of_shuffles_and_views():
+    assert hold_to_the_oracle(shuffled_at_two_widths.ir, [256], np.uint8) is None

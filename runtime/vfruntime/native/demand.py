@@ -12,7 +12,7 @@ from vfruntime.native.plan import EFFECTS, Block, Branch, Heat, Join, Loop, Node
 
 _LAZY = frozenset({"const", "table", "unneeded", "splat", "prefix", "shuffle", "zip", "view"})
 _LONGEST_LAZY_CHAIN = 12
-_LONGEST_COLD_CHAIN = 96
+_LONGEST_COLD_CHAIN = 64
 _KEEPS_NAN_BITS = frozenset(
     {"select", "neg", "abs", "flush", "splat", "extract", "shuffle", "zip", "permute", "compress"}
 )

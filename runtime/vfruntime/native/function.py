@@ -12,7 +12,8 @@ from vfruntime.native.targets import Target
 from vfruntime.native.vectors import Vectors
 
 ENTRY_POINT = "vf_kernel"
-_MOST_PENDING = 96  # values left unmade at once, which bounds recursion and the length of a strip
+_MOST_PENDING = 96  # values left unmade at once, which bounds the length of a strip
+_DEEPEST_PENDING = 100  # with the lazy values between them, which bounds recursion
 
 
 def module_text(plan: Plan, target: Target) -> str:
@@ -58,7 +59,10 @@ class _Writer:
 
     def _block(self, block: Block) -> None:
         pending: list[Node] = []
+        depths: dict[Node, int] = {}
         for statement in block:
+            if not pending:
+                depths.clear()
             if isinstance(statement, Branch) and statement.heat is Heat.RARE:
                 self._branch(statement)
             elif not isinstance(statement, Node):
@@ -74,7 +78,8 @@ class _Writer:
                     self._effect(statement)
                 if statement.prim == "load" or (statement.hot and not statement.lazy):
                     pending.append(statement)
-                if len(pending) > _MOST_PENDING:
+                depths[statement] = 1 + max([depths.get(arg, 0) for arg in statement.args], default=0)
+                if len(pending) > _MOST_PENDING or (statement.hot and depths[statement] > _DEEPEST_PENDING):
                     self._catch_up(pending, statement.position)
                     self.vectors.release(statement.position)
 
