@@ -18,6 +18,11 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(before=LOCK.acquire, after_in_parent=LOCK.release, after_in_child=LOCK.release)
 
 LLVM_VERSION = llvm.llvm_version_info
+# Each is the opposite of LLVM's default.
+_SWITCHES = {
+    "x86-cmov-converter": False,  # it makes branches of conditional moves, which the lengths of a squeeze defeat
+    "disable-lsr": True,  # reducing strength gains little here, and takes seconds over a long sum of scalars
+}
 _library_numbers = count()
 
 
@@ -41,18 +46,20 @@ def emit(text: str, target: Target, *, assembly: bool = False) -> Any:
         machine = _machine(target)
         with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
             module.triple, module.data_layout = target.triple, str(machine.target_data)
-            with _keeping_conditional_moves():
+            with _switched():
                 return machine.emit_assembly(module) if assembly else machine.emit_object(module)
 
 
 @contextmanager
-def _keeping_conditional_moves() -> Iterator[None]:
-    """LLVM would make branches of them, which the lengths of a squeeze defeat. The switch is the whole process's."""
-    llvm.set_option("", "-x86-cmov-converter=false")
+def _switched() -> Iterator[None]:
+    """The switches are the whole process's, so they are put back for other users of LLVM."""
+    for name, ours in _SWITCHES.items():
+        llvm.set_option("", f"-{name}={ours:d}")
     try:
         yield
     finally:
-        llvm.set_option("", "-x86-cmov-converter=true")
+        for name, ours in _SWITCHES.items():
+            llvm.set_option("", f"-{name}={not ours:d}")
 
 
 @cache
