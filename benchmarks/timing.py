@@ -10,6 +10,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
+from llvmlite import binding
+
 ROOT = Path(__file__).parent.parent
 BATCH_SECONDS = 0.001
 
@@ -48,8 +50,6 @@ def markdown_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> s
 
 
 def describe_machine() -> str:
-    from llvmlite import binding
-
     features = binding.get_host_cpu_features()
     vectors = next((name for name in ("avx512f", "avx2", "neon") if features.get(name)), "baseline")
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "numba", "llvmlite"))

@@ -82,6 +82,11 @@ class _Writer:
                 if len(pending) > _MOST_PENDING or (statement.hot and depths[statement] > _DEEPEST_PENDING):
                     self._catch_up(pending, statement.position)
                     self.vectors.release(statement.position)
+                    self._end_basic_block()
+
+    def _end_basic_block(self) -> None:
+        """LLVM's time grows faster than a block does, and it would merge two that a plain jump joins."""
+        self.code.leave_unless(self.code.binary("icmp ne", FRAME, Val("null", "ptr")), STOP)
 
     def _catch_up(self, pending: list[Node], position: int, also: Iterable[Node] = ()) -> None:
         """Make the values that are needed beyond this position, so that none still depends on an array."""
