@@ -19,6 +19,8 @@ def suits(body: Region, settings: Settings) -> bool:
     if not all(isinstance(op, Op) for op in body.nodes):
         return False
     steps = [step for op in body.ops() for step in op.variant.program(settings).steps if step.prim not in _FREE]
+    if any(step.prim == "histogram" for step in steps):  # which is itself a long loop
+        return False
     return len(steps) <= _MOST_STEPS and 0 < sum(bool(step.count) for step in steps) <= _MOST_PRIMITIVES
 
 
