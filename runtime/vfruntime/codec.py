@@ -48,7 +48,7 @@ def decode(data: ArrayLike, dtype: object) -> NDArray[Any]:
     source, codes = _format(dtype), np.asarray(data)
     if codes.dtype not in (np.uint8, source.dtype):
         raise ArgumentError(f"{source} data is an array of {source.dtype}, not of {codes.dtype}")
-    values = _byte_values(source).take(codes.view(np.uint8), axis=0)
+    values: NDArray[Any] = _byte_values(source).take(codes.view(np.uint8), axis=0)
     return values.reshape(*codes.shape[:-1], -1 if codes.size else 2 * codes.shape[-1]) if source in PACKED else values
 
 

@@ -34,7 +34,8 @@ def _is_largest_subnormal(event: Event) -> Array:
 
 
 def _sum_without_lane_0(event: Event) -> Array:
-    return np.where(event.active[0], False, event.outputs[0].parts[0] != 0)
+    lanes: Array = np.where(event.active[0], False, event.outputs[0].parts[0] != 0)
+    return lanes
 
 
 def _rescales(op: Op) -> bool:
