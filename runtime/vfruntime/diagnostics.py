@@ -1,6 +1,6 @@
 """Source positions, the errors that users see, and how both are drawn."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 lazy from unicodedata import east_asian_width
 
@@ -17,6 +17,13 @@ class Span(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"
+
+    def outwards(self) -> Iterator[Span]:
+        """This span, then each call that inlined it, ending in the kernel itself."""
+        span: Span | None = self
+        while span is not None:
+            yield span
+            span = span.caller
 
     def silences(self, code: str) -> bool:
         """Whether this line, or a call that inlined it, ends in a comment such as `# vf: ignore[code, other]`."""
@@ -56,10 +63,8 @@ class Diagnostic(NamedTuple):
 
     def draw(self, heading: str = "error") -> str:
         places = [] if self.span == NO_SPAN else [(self.span, self.label)]
-        caller = self.span.caller
-        while caller is not None:
-            places.append((caller, "called from here"))
-            caller = caller.caller
+        _, *callers = self.span.outwards()
+        places += [(caller, "called from here") for caller in callers]
         places += self.related
         gutter = max((len(str(span.line)) for span, _ in places), default=1)
         parts = [f"{heading}: {self.message}", *(span.draw(label, gutter) for span, label in places)]

@@ -1,13 +1,12 @@
 """`vfcompile emit`: write a kernel as Ascend C."""
 
 import argparse
-import re
 import sys
 from pathlib import Path
 
 from vfcompile.ascendc.emit import emit
 from vfcompile.cli.files import check_output, write_files
-from vfcompile.cli.target import add_kernel_arguments, load_graph
+from vfcompile.cli.target import add_kernel_arguments, load_graph, split_target
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     output = options.output
-    check_output(output, Path(re.sub(r":\w*$", "", options.target)), force=options.force)
+    source, _ = split_target(options.target)
+    check_output(output, Path(source), force=options.force)
     code = emit(load_graph(options))
     if output:
         write_files({output: code})

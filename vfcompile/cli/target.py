@@ -69,10 +69,16 @@ def parse_assignments(items: list[str]) -> dict[str, str]:
     return texts
 
 
+def split_target(target: str) -> tuple[str, str]:
+    """The file, and the kernel's name if one is given."""
+    file, _, name = (target, "", "") if target.lower().endswith((".py", ".ir")) else target.rpartition(":")
+    return file, name
+
+
 def _load_target(target: str) -> Kernel | Runnable:
     if target.lower().endswith(".ir"):
         return parse_ir(Path(target).read_text(encoding="utf-8-sig", errors="replace"), target)
-    file, _, name = (target, "", "") if target.lower().endswith(".py") else target.rpartition(":")
+    file, name = split_target(target)
     if not file.lower().endswith(".py"):
         raise ArgumentError(f"expected FILE.py:KERNEL or FILE.ir, not `{target}`")
     kernels = {key: value for key, value in _execute(Path(file)).items() if isinstance(value, Kernel)}

@@ -118,4 +118,4 @@ def _in_source_order(mistakes: list[Diagnostic]) -> list[Diagnostic]:
 
 
 def _position(span: Span) -> list[tuple[int, int]]:
-    return [*(_position(span.caller) if span.caller else ()), (span.line, span.column)]
+    return [(place.line, place.column) for place in span.outwards()][::-1]

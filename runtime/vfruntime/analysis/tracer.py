@@ -11,7 +11,7 @@ from vfruntime.analysis.display import Step, show_iteration, table
 from vfruntime.analysis.findings import describe_place
 from vfruntime.analysis.follower import Event, Exhausted, Follower
 from vfruntime.analysis.marks import Marks
-from vfruntime.diagnostics import ArgumentError, ExecutionError, Span
+from vfruntime.diagnostics import ArgumentError, ExecutionError
 from vfruntime.ir.graph import Graph, Op
 from vfruntime.isa.spec import Effect
 from vfruntime.machine import Arguments, bind
@@ -38,10 +38,7 @@ class _Filter(NamedTuple):
     def keeps(self, event: Event) -> bool:
         if self.iterations is not None and all(event.iteration[: len(start)] != start for start in self.iterations):
             return False
-        span: Span | None = event.op.span
-        while span and self.lines is not None and span.line not in self.lines:
-            span = span.caller
-        return span is not None
+        return self.lines is None or any(span.line in self.lines for span in event.op.span.outwards())
 
 
 def _numbers(name: str, given: Numbers) -> list[int] | None:

@@ -106,11 +106,10 @@ class _Printer:
             return
         file = "" if source.file == self.source.file else f" in {_quoted(source.file)}"
         self.lines.append(f"{indent}@{source.line} {_quoted(source.text)}{file}")
-        self.source, caller = source, source.caller
-        while caller is not None:
+        self.source, *callers = source.outwards()
+        for caller in callers:
             file = "" if caller.file == source.file else f" in {_quoted(caller.file)}"
             self.lines[-1] += f" from @{caller.line} {_quoted(caller.text)}{file} @{caller.column}:{caller.end}"
-            caller = caller.caller
 
     def region(self, region: Region, indent: str) -> None:
         for node in region.nodes:

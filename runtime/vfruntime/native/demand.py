@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from vfruntime.lanes import BOOL
 from vfruntime.native.algebra import is_lanewise
-from vfruntime.native.plan import EFFECTS, Block, Branch, Heat, Join, Loop, Node, Plan, Statement, walk
+from vfruntime.native.plan import EFFECTS, Block, Branch, Heat, Join, Loop, Node, Plan, Statement, chain_length, walk
 
 _LAZY = frozenset({"const", "table", "unneeded", "splat", "prefix", "shuffle", "zip", "view"})
 _LONGEST_LAZY_CHAIN = 12
@@ -171,7 +171,7 @@ def _mark_lazy(body: Block) -> None:
     chains: dict[Node, int] = {}
     for node in walk(body):
         if isinstance(node, Node) and node.prim in _LAZY:
-            chain = 1 + max([chains.get(arg, 0) for arg in node.args], default=0)
+            chain = chain_length(node, chains)
             if chain <= _LONGEST_LAZY_CHAIN:
                 node.lazy, chains[node] = True, chain
 
@@ -181,7 +181,7 @@ def _warm_long_chains(body: Block) -> None:
     chains: dict[Node, int] = {}
     for node in walk(body):
         if isinstance(node, Node) and not node.hot and node.prim not in EFFECTS:
-            chains[node] = 1 + max([chains.get(arg, 0) for arg in node.args], default=0)
+            chains[node] = chain_length(node, chains)
             node.hot = chains[node] > _LONGEST_COLD_CHAIN
 
 

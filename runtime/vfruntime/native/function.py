@@ -6,7 +6,19 @@ from vfruntime.lanes import F32
 from vfruntime.native import cross_lane, frame, streams, support
 from vfruntime.native.assembly import RARELY, Code, Val, i64
 from vfruntime.native.memory import FRAME, STOP, Access, array_word, check
-from vfruntime.native.plan import EFFECTS, WRITES_MEMORY, Block, Branch, Heat, Join, Loop, Node, Plan, walk
+from vfruntime.native.plan import (
+    EFFECTS,
+    WRITES_MEMORY,
+    Block,
+    Branch,
+    Heat,
+    Join,
+    Loop,
+    Node,
+    Plan,
+    chain_length,
+    walk,
+)
 from vfruntime.native.strips import roll_long_chains
 from vfruntime.native.targets import Target
 from vfruntime.native.vectors import Vectors
@@ -78,7 +90,7 @@ class _Writer:
                     self._effect(statement)
                 if statement.prim == "load" or (statement.hot and not statement.lazy):
                     pending.append(statement)
-                depths[statement] = 1 + max([depths.get(arg, 0) for arg in statement.args], default=0)
+                depths[statement] = chain_length(statement, depths)
                 if len(pending) > _MOST_PENDING or (statement.hot and depths[statement] > _DEEPEST_PENDING):
                     self._catch_up(pending, statement.position)
                     self.vectors.release(statement.position)

@@ -77,14 +77,14 @@ class Inliner:
             lane = operands[0].elem.size
             self._release_checks()
             self.require(_has_room(at, length) | length.eq(0), L.WRITE_OUTSIDE, span, at.plus(room & -lane))
-            return self._append(effect, (*at, *operands, _address(at), L.const(1, BOOL)), _safe(effect))
+            return self._append(effect, (*at, *operands, _address(at), L.const(1, BOOL)), _reach(effect))
         fits = self.add(_fits(effect, at, operands))
         if effect.prim == "load":
             self.overruns.append(~fits)
             reach = self._take_over_checks(at)
         else:
             site = self._site(L.READ_OUTSIDE if effect.prim == "gather" else L.WRITE_OUTSIDE, span)
-            reach = _safe(effect)._replace(site=site)
+            reach = _reach(effect, site)
         return self._append(effect, (*at, *operands, _address(at), fits), reach)
 
     def _take_over_checks(self, at: Pointer) -> Reach:
@@ -142,12 +142,12 @@ class AssumingInliner(Inliner):
         if effect.prim == "append":  # all that lies before it in its block is the stream's own
             self.assume(operands[3].eq(at.offset & -BLOCK_BYTES))
             operands = *operands[:3], at.offset & -BLOCK_BYTES
-        return self._append(effect, (*at, *operands, _address(at), true), _safe(effect))
+        return self._append(effect, (*at, *operands, _address(at), true), _reach(effect))
 
 
-def _safe(effect: Lanes) -> Reach:
-    """For an access that is known to fit."""
-    return Reach(NO_SITE, alignment=effect.attr or 1)
+def _reach(effect: Lanes, site: int = NO_SITE) -> Reach:
+    """An access that is known to fit needs no site."""
+    return Reach(site, alignment=effect.attr or 1)
 
 
 def _address(at: Pointer) -> Lanes:

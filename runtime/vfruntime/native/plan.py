@@ -13,7 +13,7 @@ Beyond those of `vfruntime.lanes`, a plan has these primitives:
     assume     ends a steady loop, before this iteration has had any effect, unless its operand holds
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -127,6 +127,11 @@ class Plan(NamedTuple):
     body: Block
     sites: list[Site]
     arrays: int
+
+
+def chain_length(node: Node, lengths: Mapping[Node, int]) -> int:
+    """The longest chain that ends in a node, through those operands that have one."""
+    return 1 + max([lengths.get(arg, 0) for arg in node.args], default=0)
 
 
 def walk(block: Block) -> Iterator[Statement]:

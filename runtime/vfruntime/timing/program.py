@@ -134,7 +134,5 @@ class Tally:
 
 def kernel_line(node: MachineOp | Barrier | Loop | Branch) -> int:
     """Its line in the kernel's own file. For a callee from another file or cell, that is the line of the call."""
-    spans = [node.origin.span]
-    while spans[-1].caller is not None:
-        spans.append(spans[-1].caller)
+    spans = list(node.origin.span.outwards())
     return next(span.line for span in spans if span.file == spans[-1].file)

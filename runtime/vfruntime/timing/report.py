@@ -37,10 +37,8 @@ def line_costs(graph: Graph, profile: Profile) -> list[LineCost]:
     """The kernel's own lines, then those of callees in other files."""
     spans: dict[tuple[str, int], Span] = {}
     for span in (graph.span, *(node.span for node in graph.body.walk())):
-        caller: Span | None = span
-        while caller is not None:
-            spans.setdefault(caller[:2], caller)
-            caller = caller.caller
+        for place in span.outwards():
+            spans.setdefault(place[:2], place)
     nodes = defaultdict(list)
     for node in profile.flights:
         nodes[node.origin.span[:2]].append(node)

@@ -22,9 +22,7 @@ class Remarks:
 
     def before(self, span: Span) -> list[str]:
         """What stands above this line and at its end, after that of the calls that inlined it. Each is given once."""
-        chain = [span]
-        while chain[0].caller is not None:
-            chain.insert(0, chain[0].caller)
+        chain = list(span.outwards())[::-1]
         found = []
         for depth, one in enumerate(chain):
             calls, unseen = [step[:2] for step in chain[:depth]], list[str]()
